@@ -5,7 +5,7 @@ import { openConnection, publishConfirmed, type Connection } from '@pentapod/run
 import { routes } from '@pentapod/runtime/amqp/routes';
 import { countsOf, type Reason, type ReasonCounts } from '@pentapod/contracts/reasons';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { until } from '../support/processes.ts';
 
 export const TEST_WEB_ADDRESSES = '127.1.0.0/16';

@@ -2,7 +2,7 @@
 import type { PagesStored } from '@pentapod/contracts/jobs/events';
 import type { FetchedPage, FoundLinks } from '@pentapod/contracts/messages';
 import { marksOf } from '@pentapod/rules/links/marks';
-import type { PageDocument } from '@pentapod/store/documents';
+import type { PageDocument } from '@pentapod/store/pages/documents';
 import { FORMAT } from '@pentapod/contracts/version';
 import { needsOf } from './readers/needs.ts';
 import { targetsOf, type PageReading, type Unstored } from './reading.ts';

@@ -5,7 +5,7 @@ import type { Document } from '@pentapod/documents/document';
 import type { Outcome } from '@pentapod/documents/extract/apply-rules';
 import type { Sketch } from '@pentapod/documents/near-duplicates/sketch';
 import type { Store } from '@pentapod/store/connect';
-import type { PageDocument } from '@pentapod/store/documents';
+import type { PageDocument } from '@pentapod/store/pages/documents';
 import type { Sighting } from '@pentapod/store/history/history';
 import type { LiveRun } from '@pentapod/store/jobs/live-runs';
 import type { NewAsset } from '@pentapod/store/pages/assets';

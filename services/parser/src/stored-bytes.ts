@@ -1,6 +1,6 @@
 // About how much a reading has added to MongoDB. Serialising each document again to measure it would slow the parser.
 import type { Link } from '@pentapod/contracts/pages';
-import type { AssetDocument, PageDocument } from '@pentapod/store/documents';
+import type { AssetDocument, PageDocument } from '@pentapod/store/pages/documents';
 import type { NewAsset } from '@pentapod/store/pages/assets';
 import type { NewBody } from '@pentapod/store/pages/bodies';
 import type { PageReading } from './reading.ts';

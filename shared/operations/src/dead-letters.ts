@@ -13,7 +13,8 @@ import {
   raiseRevisionUnlessStopped,
   urlsOfDeadLetter,
 } from '@pentapod/store/dead-letters/replay';
-import type { DeadLetterDocument, UrlDocument } from '@pentapod/store/documents';
+import type { DeadLetterDocument } from '@pentapod/store/dead-letters/documents';
+import type { UrlDocument } from '@pentapod/store/urls/documents';
 import { awaitBroker, probeForAlarm, type Outage } from './broker/outages.ts';
 import type { Context, Options } from './context.ts';
 import { readPage, type Page, type PageRequest } from './paging.ts';

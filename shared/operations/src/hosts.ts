@@ -2,7 +2,7 @@
 import { Invalid, NotFound } from '@pentapod/contracts/errors';
 import { hostOf } from '@pentapod/contracts/url-identity';
 import type { Store } from '@pentapod/store/connect';
-import type { HostDocument } from '@pentapod/store/documents';
+import type { HostDocument } from '@pentapod/store/hosts/documents';
 import {
   findHost,
   forgetSplit,

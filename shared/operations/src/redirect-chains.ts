@@ -2,7 +2,7 @@
 import { pageReasons } from '@pentapod/contracts/reasons';
 import { urlId } from '@pentapod/rules/url-id';
 import type { Store } from '@pentapod/store/connect';
-import type { UrlDocument } from '@pentapod/store/documents';
+import type { UrlDocument } from '@pentapod/store/urls/documents';
 import { findUrls } from '@pentapod/store/results/urls';
 
 /** Longer than any chain that is followed, so it only ends loops. */

@@ -2,33 +2,52 @@ import { MongoClient, MongoServerSelectionError, type Collection, type Db, type 
 import { describeError, UsageError } from '@pentapod/contracts/errors';
 import { settleOptions, type StoreOptions } from './connection-options.ts';
 import { ConnectionThatFailsWrites } from './connection-type.ts';
-import type * as documents from './documents.ts';
+import type { DeadLetterDocument } from './dead-letters/documents.ts';
+import type { HostDocument } from './hosts/documents.ts';
+import type { JobDocument } from './jobs/documents.ts';
+import type {
+  PageDocument,
+  BodyDocument,
+  BodyPartDocument,
+  LinkListDocument,
+  AssetDocument,
+  ReferencesDocument,
+  SketchDocument,
+  BandDocument,
+} from './pages/documents.ts';
+import type { RecordDocument } from './records/documents.ts';
+import type { RobotsDocument } from './robots/documents.ts';
+import type { SeedDocument, ScopeDocument } from './seeds/documents.ts';
+import type { SiteDocument } from './sites/documents.ts';
+import type { UrlDocument, ObstacleDocument, ShapeDocument } from './urls/documents.ts';
+import type { JarDocument, VisitDocument, ClockDocument, LeaderDocument } from './visits/documents.ts';
 
+/** docs/reference/documents.md describes the collections for people who query them directly. */
 export interface Store {
   db: Db;
-  jobs: Collection<documents.JobDocument>;
-  seeds: Collection<documents.SeedDocument>;
-  scopes: Collection<documents.ScopeDocument>;
-  urls: Collection<documents.UrlDocument>;
-  pages: Collection<documents.PageDocument>;
-  records: Collection<documents.RecordDocument>;
-  bodies: Collection<documents.BodyDocument>;
-  bodyParts: Collection<documents.BodyPartDocument>;
-  linkLists: Collection<documents.LinkListDocument>;
-  assets: Collection<documents.AssetDocument>;
-  references: Collection<documents.ReferencesDocument>;
-  obstacles: Collection<documents.ObstacleDocument>;
-  shapes: Collection<documents.ShapeDocument>;
-  sketches: Collection<documents.SketchDocument>;
-  bands: Collection<documents.BandDocument>;
-  hosts: Collection<documents.HostDocument>;
-  sites: Collection<documents.SiteDocument>;
-  jars: Collection<documents.JarDocument>;
-  robots: Collection<documents.RobotsDocument>;
-  visits: Collection<documents.VisitDocument>;
-  clocks: Collection<documents.ClockDocument>;
-  leaders: Collection<documents.LeaderDocument>;
-  deadLetters: Collection<documents.DeadLetterDocument>;
+  jobs: Collection<JobDocument>;
+  seeds: Collection<SeedDocument>;
+  scopes: Collection<ScopeDocument>;
+  urls: Collection<UrlDocument>;
+  pages: Collection<PageDocument>;
+  records: Collection<RecordDocument>;
+  bodies: Collection<BodyDocument>;
+  bodyParts: Collection<BodyPartDocument>;
+  linkLists: Collection<LinkListDocument>;
+  assets: Collection<AssetDocument>;
+  references: Collection<ReferencesDocument>;
+  obstacles: Collection<ObstacleDocument>;
+  shapes: Collection<ShapeDocument>;
+  sketches: Collection<SketchDocument>;
+  bands: Collection<BandDocument>;
+  hosts: Collection<HostDocument>;
+  sites: Collection<SiteDocument>;
+  jars: Collection<JarDocument>;
+  robots: Collection<RobotsDocument>;
+  visits: Collection<VisitDocument>;
+  clocks: Collection<ClockDocument>;
+  leaders: Collection<LeaderDocument>;
+  deadLetters: Collection<DeadLetterDocument>;
   /** About options in the URL that are not obeyed. */
   warnings: string[];
   connect(): Promise<unknown>;

@@ -1,3 +1,9 @@
+/** What every stored document has. `v` is the format that wrote it. */
+export interface Versioned {
+  _id: string;
+  v: number;
+}
+
 /** Serves the frontier, the counts, exports and deletion, so that a URL's writes keep up only one index beside `_id`. */
 export const URLS_BY_REASON = { run: 1, reason: 1, host: 1, rank: 1 } as const;
 

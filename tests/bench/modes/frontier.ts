@@ -2,7 +2,7 @@
 import { parseArgs } from 'node:util';
 import { createStore, longQueryOptions } from '@pentapod/store/connect';
 import { findJob } from '@pentapod/store/jobs/control';
-import type { UrlDocument } from '@pentapod/store/documents';
+import type { UrlDocument } from '@pentapod/store/urls/documents';
 import { hostOf } from '@pentapod/contracts/url-identity';
 import { urlId } from '@pentapod/rules/url-id';
 import { until } from '../../support/processes.ts';

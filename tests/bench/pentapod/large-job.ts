@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import { packBody } from '@pentapod/documents/body/packing';
 import { urlId } from '@pentapod/rules/url-id';
 import type { Store } from '@pentapod/store/connect';
-import type { BodyDocument, PageDocument } from '@pentapod/store/documents';
+import type { BodyDocument, PageDocument } from '@pentapod/store/pages/documents';
 import { findJob } from '@pentapod/store/jobs/control';
 import { idInRun } from '@pentapod/store/schema';
 import { interrupted } from '../machine/interrupt.ts';

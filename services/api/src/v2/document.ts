@@ -8,7 +8,8 @@ import { SelectorTooSlow } from '@pentapod/documents/content/selectors';
 import type { Document } from '@pentapod/documents/document';
 import { isReadAsText } from '@pentapod/documents/files/kinds';
 import { obstacleIn } from '@pentapod/documents/signs/obstacles';
-import type { PageDocument, UrlDocument } from '@pentapod/store/documents';
+import type { PageDocument } from '@pentapod/store/pages/documents';
+import type { UrlDocument } from '@pentapod/store/urls/documents';
 import type { FirecrawlJob } from '@pentapod/store/jobs/firecrawl';
 import { describeOutcome } from './errors.ts';
 

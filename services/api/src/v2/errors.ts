@@ -1,7 +1,7 @@
 // Errors in the shape that Firecrawl's clients read.
 import { Invalid, type Problem } from '@pentapod/contracts/errors';
 import { meaningOf, stateOf } from '@pentapod/contracts/reasons';
-import type { UrlDocument } from '@pentapod/store/documents';
+import type { UrlDocument } from '@pentapod/store/urls/documents';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { noteFailure } from '../http/failures.ts';
 

@@ -16,7 +16,7 @@ import { urlId } from '@pentapod/rules/url-id';
 import { readUrl } from '@pentapod/rules/intake/seeds';
 import { followsRoutes } from '@pentapod/contracts/jobs/browser-spec';
 import type { Store } from '@pentapod/store/connect';
-import type { UrlDocument } from '@pentapod/store/documents';
+import type { UrlDocument } from '@pentapod/store/urls/documents';
 import type { FirecrawlJob } from '@pentapod/store/jobs/firecrawl';
 import type { FastifyRequest } from 'fastify';
 import { invalid, NoResult } from './errors.ts';

@@ -3,7 +3,7 @@ import { describeError } from '@pentapod/contracts/errors';
 import { crawlerName } from '@pentapod/documents/crawler-name';
 import type { Log } from '@pentapod/runtime/log';
 import type { Store } from '@pentapod/store/connect';
-import type { RobotsDocument } from '@pentapod/store/documents';
+import type { RobotsDocument } from '@pentapod/store/robots/documents';
 import { findRobotsCopies, saveRobotsCopies } from '@pentapod/store/robots/copies';
 import { LRUCache } from 'lru-cache';
 import { parseRobots, productToken, type RobotsRules } from './rules.ts';

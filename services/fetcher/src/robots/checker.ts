@@ -7,7 +7,7 @@ import { unpackBody } from '@pentapod/documents/body/packing';
 import type { Scrub } from '@pentapod/runtime/secrets';
 import { isOwnHost } from '@pentapod/rules/own-hosts';
 import { retryDelayMs } from '@pentapod/runtime/time';
-import type { RobotsAnswer, RobotsDocument } from '@pentapod/store/documents';
+import type { RobotsAnswer, RobotsDocument } from '@pentapod/store/robots/documents';
 import type { Fetcher } from '../fetcher.ts';
 import { hasContent } from '../http/body-kind.ts';
 import type { HostClient, HttpResponse } from '../http/host-client.ts';

@@ -3,7 +3,7 @@ import { hasRoles } from '@pentapod/contracts/roles';
 import { contentTypeOf, headerValue, headerValues, type Headers } from '@pentapod/documents/content-type';
 import { isPdf, isReadAsText, isTextual, MAX_TEXT_FILE_BYTES } from '@pentapod/documents/files/kinds';
 import { addHeaderRules } from '@pentapod/documents/html/directives';
-import type { PageDocument } from '@pentapod/store/documents';
+import type { PageDocument } from '@pentapod/store/pages/documents';
 import { dropUpload } from '@pentapod/store/pages/body-parts';
 import type { Answer, ParserContext, Reading } from '../reading.ts';
 import { readAssetAnswer } from './asset.ts';

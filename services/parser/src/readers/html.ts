@@ -5,7 +5,7 @@ import { readHtml } from '@pentapod/documents/html/read-html';
 import { markLinks } from '@pentapod/rules/links/marks';
 import { isSoft404 } from '@pentapod/documents/signs/soft-404';
 import { mostLinksOf } from '@pentapod/rules/links/outlinks';
-import type { PageDocument } from '@pentapod/store/documents';
+import type { PageDocument } from '@pentapod/store/pages/documents';
 import { targetsOf, type Answer, type ParserContext, type Reading, type Unstored } from '../reading.ts';
 import { readAssetAnswer } from './asset.ts';
 import { findAssets, needsOf } from './needs.ts';

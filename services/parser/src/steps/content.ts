@@ -2,7 +2,7 @@
 import { contentOptionsOf } from '@pentapod/contracts/jobs/content-spec';
 import { contentOf, type Content } from '@pentapod/documents/content/index';
 import { SelectorTooSlow } from '@pentapod/documents/content/selectors';
-import type { PageDocument } from '@pentapod/store/documents';
+import type { PageDocument } from '@pentapod/store/pages/documents';
 import type { Step } from '../reading.ts';
 
 /** MongoDB's limit is 16 MiB, and fields are added to a page after this. */

@@ -5,14 +5,10 @@ import type { Reason, ReasonCounts } from '@pentapod/contracts/reasons';
 import type { ScheduleState, Turn, UnfinishedRun } from '@pentapod/rules/schedules/turns';
 import type { BlockList } from '@pentapod/rules/blocks';
 import type { QueueState } from '@pentapod/runtime/amqp/publisher';
-import type {
-  ClockDocument,
-  JobDocument,
-  Retry,
-  SiteDocument,
-  UrlDocument,
-  VisitDocument,
-} from '@pentapod/store/documents';
+import type { JobDocument, Retry } from '@pentapod/store/jobs/documents';
+import type { SiteDocument } from '@pentapod/store/sites/documents';
+import type { UrlDocument } from '@pentapod/store/urls/documents';
+import type { ClockDocument, VisitDocument } from '@pentapod/store/visits/documents';
 import type { UrlChange } from '@pentapod/store/frontier/outcomes';
 import type { Leasable, Wanted } from '@pentapod/store/frontier/queued';
 import type { UrlToRequeue } from '@pentapod/store/jobs/retry';

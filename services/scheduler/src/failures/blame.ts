@@ -3,7 +3,7 @@
 import type { Outage, VisitReport } from '@pentapod/contracts/messages';
 import type { Reason } from '@pentapod/contracts/reasons';
 import type { Settings } from '@pentapod/runtime/settings';
-import type { FailureStreak } from '@pentapod/store/documents';
+import type { FailureStreak } from '@pentapod/store/visits/documents';
 import { perform, spawn, type Task } from '../core/tasks.ts';
 import type { Time } from '../core/time.ts';
 import type { Lease } from '../hosts/leases.ts';

@@ -1,5 +1,5 @@
 // The turns of a host whose last visit failed: which URLs it gets, and how they end once it is given up.
-import type { FailureStreak } from '@pentapod/store/documents';
+import type { FailureStreak } from '@pentapod/store/visits/documents';
 import type { Leasable, Wanted } from '@pentapod/store/frontier/queued';
 import { perform, type Task } from '../core/tasks.ts';
 import type { HostQueue } from '../hosts/queue.ts';

@@ -3,7 +3,7 @@
 import type { Outcome, VisitReport } from '@pentapod/contracts/messages';
 import { stateOf, type Reason } from '@pentapod/contracts/reasons';
 import type { Settings } from '@pentapod/runtime/settings';
-import type { FailureStreak } from '@pentapod/store/documents';
+import type { FailureStreak } from '@pentapod/store/visits/documents';
 
 /** Fewer URLs than this may simply be bad ones. */
 const LEAST_FAILED_URLS = 3;

@@ -1,5 +1,5 @@
 import type { Connections } from '@pentapod/contracts/messages';
-import type { HostCosts } from '@pentapod/store/documents';
+import type { HostCosts } from '@pentapod/store/visits/documents';
 import { MAX_VISIT_URLS } from './politeness.ts';
 
 const smoothed = (estimate: number, measured: number | undefined): number =>

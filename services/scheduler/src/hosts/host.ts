@@ -1,6 +1,6 @@
 import type { VisitReport } from '@pentapod/contracts/messages';
 import { adaptiveDelayMs } from '@pentapod/rules/delays';
-import type { FailureStreak, OutsidePace } from '@pentapod/store/documents';
+import type { FailureStreak, OutsidePace } from '@pentapod/store/visits/documents';
 import type { Job } from '../jobs/job.ts';
 import { costsAfter } from './costs.ts';
 import type { LeaseTerms } from './leases.ts';

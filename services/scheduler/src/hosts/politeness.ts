@@ -2,7 +2,7 @@ import type { JobOptions } from '@pentapod/contracts/jobs/spec';
 import type { VisitReport } from '@pentapod/contracts/messages';
 import { adaptiveDelayMs } from '@pentapod/rules/delays';
 import type { Settings } from '@pentapod/runtime/settings';
-import type { FailureStreak, HostCosts } from '@pentapod/store/documents';
+import type { FailureStreak, HostCosts } from '@pentapod/store/visits/documents';
 
 /** What is known from a host's visits, whichever job made them. */
 export interface HostHistory {

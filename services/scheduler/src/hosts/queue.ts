@@ -1,5 +1,6 @@
 import type { Reason } from '@pentapod/contracts/reasons';
-import type { FailureStreak, SiteDocument } from '@pentapod/store/documents';
+import type { SiteDocument } from '@pentapod/store/sites/documents';
+import type { FailureStreak } from '@pentapod/store/visits/documents';
 import { PageCount } from '../jobs/budgets.ts';
 import type { Job } from '../jobs/job.ts';
 import type { Host } from './host.ts';

@@ -2,7 +2,7 @@
 // and it takes those in before it answers, so nobody has to ask it to.
 import { BlockList } from '@pentapod/rules/blocks';
 import type { Settings } from '@pentapod/runtime/settings';
-import type { ClockDocument } from '@pentapod/store/documents';
+import type { ClockDocument } from '@pentapod/store/visits/documents';
 import TinyQueue from 'tinyqueue';
 import { all, perform, type Task } from '../core/tasks.ts';
 import type { Time } from '../core/time.ts';

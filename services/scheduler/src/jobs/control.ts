@@ -7,7 +7,7 @@ import { statusOf } from '@pentapod/store/jobs/events';
 import { decodeText } from '@pentapod/rules/intake/text';
 import type { Service } from '@pentapod/runtime/service';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { controlJob, findJob } from '@pentapod/store/jobs/control';
 import { requestRetry } from '@pentapod/store/jobs/retry';
 import { FORMAT } from '@pentapod/contracts/version';

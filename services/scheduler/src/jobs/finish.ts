@@ -2,7 +2,7 @@
 import { countsOf, type Reason } from '@pentapod/contracts/reasons';
 import { hasRoles } from '@pentapod/contracts/roles';
 import { routes } from '@pentapod/runtime/amqp/routes';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { isOnBudget } from '@pentapod/store/history/on-budget';
 import { perform, spawn, type Task } from '../core/tasks.ts';
 import type { Time } from '../core/time.ts';

@@ -1,5 +1,5 @@
 // Carrying out the retries that users have asked for. The job leases nothing meanwhile, so its failures only shrink.
-import type { Retry } from '@pentapod/store/documents';
+import type { Retry } from '@pentapod/store/jobs/documents';
 import { perform, type Task } from '../core/tasks.ts';
 import type { Leases } from '../hosts/leases.ts';
 import type { Job } from './job.ts';

@@ -1,6 +1,6 @@
 // Carrying out an update. The job goes on meanwhile, and whatever is leased for it is first held against the new options.
 import { routes } from '@pentapod/runtime/amqp/routes';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import type { Leasable } from '@pentapod/store/frontier/queued';
 import { LIVE_RUN_TTL_MS } from '@pentapod/store/jobs/live-runs';
 import type { PendingUpdate } from '@pentapod/store/jobs/update';

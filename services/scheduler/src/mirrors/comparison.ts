@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { unpackBody } from '@pentapod/documents/body/packing';
 import { pageReasons, stateOf, type Reason } from '@pentapod/contracts/reasons';
 import type { Store } from '@pentapod/store/connect';
-import type { SiteDocument } from '@pentapod/store/documents';
+import type { SiteDocument } from '@pentapod/store/sites/documents';
 import { bodyOfPage, entriesAt, type Entry } from '@pentapod/store/sites/urls';
 import { withoutNames } from './same-page.ts';
 

@@ -2,7 +2,8 @@
 import type { Progress } from '@pentapod/contracts/messages';
 import { hostOf } from '@pentapod/contracts/url-identity';
 import type { Store } from '@pentapod/store/connect';
-import type { HostDocument, SiteDocument } from '@pentapod/store/documents';
+import type { HostDocument } from '@pentapod/store/hosts/documents';
+import type { SiteDocument } from '@pentapod/store/sites/documents';
 import { liveGroup } from '@pentapod/store/hosts/groups';
 import { addSites, crawledSiteOfGroup, knownHomes, loadSites, newSite } from '@pentapod/store/sites/sites';
 import { pathOf } from '@pentapod/store/sites/urls';

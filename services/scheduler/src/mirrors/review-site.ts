@@ -1,6 +1,6 @@
 // One look at a host that is on trial, is taken for a mirror, or has been split off.
 import type { Store } from '@pentapod/store/connect';
-import type { SiteDocument } from '@pentapod/store/documents';
+import type { SiteDocument } from '@pentapod/store/sites/documents';
 import { raiseRevision } from '@pentapod/store/jobs/revision';
 import { saveSite } from '@pentapod/store/sites/sites';
 import type { JobFacts } from '../jobs/job-facts.ts';

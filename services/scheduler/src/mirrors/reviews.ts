@@ -1,7 +1,7 @@
 // When to look at the hosts that may be mirrors. Comparing pages takes many reads, so each look is one effect,
 // which the other files of this folder carry out.
 import type { Progress } from '@pentapod/contracts/messages';
-import type { SiteDocument } from '@pentapod/store/documents';
+import type { SiteDocument } from '@pentapod/store/sites/documents';
 import { all, perform, type Task } from '../core/tasks.ts';
 import type { Time } from '../core/time.ts';
 import type { Discovery } from '../hosts/discovery.ts';

@@ -2,7 +2,8 @@
 import { randomBytes } from 'node:crypto';
 import { pageReasons, stateOf } from '@pentapod/contracts/reasons';
 import type { Store } from '@pentapod/store/connect';
-import type { Evidence, HostDocument, SiteDocument } from '@pentapod/store/documents';
+import type { Evidence, HostDocument } from '@pentapod/store/hosts/documents';
+import type { SiteDocument } from '@pentapod/store/sites/documents';
 import { addressesOf, GROUP_LIFETIME_MS, joinGroup, liveGroup, loadHosts } from '@pentapod/store/hosts/groups';
 import { setGroupOfSite, sitesWithSameHome } from '@pentapod/store/sites/sites';
 import { entriesAt, idAt, linksOfPage, markUrgent, pathOf } from '@pentapod/store/sites/urls';

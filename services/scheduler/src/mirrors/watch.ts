@@ -1,7 +1,7 @@
 // What becomes of a host once it is taken for a mirror. Each review is short, and can be repeated.
 import type { Reason } from '@pentapod/contracts/reasons';
 import type { Store } from '@pentapod/store/connect';
-import type { SiteDocument } from '@pentapod/store/documents';
+import type { SiteDocument } from '@pentapod/store/sites/documents';
 import { urlId } from '@pentapod/rules/url-id';
 import { countPages } from '@pentapod/store/frontier/queued';
 import { leaveGroup, loadHosts } from '@pentapod/store/hosts/groups';

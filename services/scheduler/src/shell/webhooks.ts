@@ -2,7 +2,7 @@
 import { countOfChanges } from '@pentapod/contracts/changes';
 import type { WebhookEvent } from '@pentapod/contracts/jobs/webhook-spec';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { findChanges, reportedUrl } from '@pentapod/store/history/history';
 import { statusOf } from '@pentapod/store/jobs/events';
 import { queueDeliveries } from '@pentapod/store/webhooks/deliveries';

@@ -2,7 +2,7 @@
 // the term and then reads the leases. So either the successor knows of a visit, or the visit is never published.
 import { rendersEveryPage } from '@pentapod/contracts/jobs/browser-spec';
 import { FORMAT } from '@pentapod/contracts/version';
-import type { VisitDocument } from '@pentapod/store/documents';
+import type { VisitDocument } from '@pentapod/store/visits/documents';
 import { all, perform, type Task } from '../core/tasks.ts';
 import type { Time } from '../core/time.ts';
 import type { Lease, Leases, Phase } from '../hosts/leases.ts';

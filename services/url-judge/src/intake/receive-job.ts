@@ -8,7 +8,7 @@ import { ownHostProblems } from '@pentapod/rules/own-hosts';
 import type { Delivery } from '@pentapod/runtime/amqp/consume';
 import type { Service } from '@pentapod/runtime/service';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { acceptedEvent, finishedEvent } from '@pentapod/store/jobs/events';
 import { completePart, hasAllParts, registerPart, startJob } from '@pentapod/store/jobs/intake';
 import { findPredecessor } from '@pentapod/store/jobs/refresh';

@@ -1,6 +1,6 @@
 // A refresh starts with every page that is known, since one that has been deleted is usually no longer linked to.
 import type { LinkSource } from '@pentapod/rules/links/outlinks';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { queueSitemapSeeds } from '@pentapod/store/history/budget';
 import { scanLinkedHistory, type HistoryDocument } from '@pentapod/store/history/history';
 import { earlierRuns, holdEarlierRuns, inheritHistory } from '@pentapod/store/history/inherit';

@@ -3,7 +3,7 @@ import type { Problem } from '@pentapod/contracts/errors';
 import { scheduledRunMessage } from '@pentapod/contracts/jobs/schedules';
 import { validateJob, type Validation, type ValidJob } from '@pentapod/rules/intake/validate';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { jobWithId } from '@pentapod/store/jobs/lookups';
 import { findPredecessor } from '@pentapod/store/jobs/refresh';
 import { lastChangeUpTo, lastEndedRun, unfinishedRuns } from '@pentapod/store/schedules/runs';

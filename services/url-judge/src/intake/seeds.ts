@@ -1,7 +1,7 @@
 import type { ValidJob } from '@pentapod/rules/intake/validate';
 import { chunksOf } from '@pentapod/runtime/batcher';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { MAX_FIRST_HOSTS, type StoredPart } from '@pentapod/store/jobs/intake';
 import type { IntakeLease } from '@pentapod/store/jobs/intake-lease';
 import { keepSeedsExcluded } from '@pentapod/store/jobs/refresh';

@@ -7,7 +7,7 @@ import { asksForPage, merged, outlinksOf, type LinkSource, type ParsedOutlink } 
 import { isRefusedAsSpelled, OBJECTIONS, OF_THE_SPELLING } from '@pentapod/rules/links/verdicts';
 import { urlId } from '@pentapod/rules/url-id';
 import type { Store } from '@pentapod/store/connect';
-import type { UrlDocument } from '@pentapod/store/documents';
+import type { UrlDocument } from '@pentapod/store/urls/documents';
 import { heldForBudget, isOnBudget } from '@pentapod/store/history/on-budget';
 import type { LiveRun } from '@pentapod/store/jobs/live-runs';
 import { UrlEntries } from '@pentapod/store/urls/entries';

@@ -7,7 +7,7 @@ import type { LinkSource, ParsedOutlink } from '@pentapod/rules/links/outlinks';
 import { scopeMayGrow } from '@pentapod/rules/links/verdicts';
 import { hostsInScopeOf, keysOfSeed } from '@pentapod/rules/scope/scope';
 import type { Store } from '@pentapod/store/connect';
-import type { UrlDocument } from '@pentapod/store/documents';
+import type { UrlDocument } from '@pentapod/store/urls/documents';
 import { heldForBudget } from '@pentapod/store/history/on-budget';
 import type { LiveRun } from '@pentapod/store/jobs/live-runs';
 import { saveScopes } from '@pentapod/store/seeds/scopes';

@@ -4,7 +4,7 @@ import type { LinkSource } from '@pentapod/rules/links/outlinks';
 import { routes } from '@pentapod/runtime/amqp/routes';
 import { chunksOf, sideBySide } from '@pentapod/runtime/batcher';
 import type { Service } from '@pentapod/runtime/service';
-import type { UrlDocument } from '@pentapod/store/documents';
+import type { UrlDocument } from '@pentapod/store/urls/documents';
 import { liveRuns, type LiveRun } from '@pentapod/store/jobs/live-runs';
 import { finalise } from '@pentapod/store/urls/finalise';
 import { raiseRevision } from '@pentapod/store/jobs/revision';

@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import type { Settings } from '@pentapod/runtime/settings';
 import type { Store } from '@pentapod/store/connect';
-import type { UrlDocument } from '@pentapod/store/documents';
+import type { UrlDocument } from '@pentapod/store/urls/documents';
 import type { Outlink } from '@pentapod/rules/links/outlinks';
 import type { LiveRun } from '@pentapod/store/jobs/live-runs';
 import { BloomFilter } from './bloom-filter.ts';

@@ -3,7 +3,8 @@ import type { DelayCause, HostActivity } from '@pentapod/contracts/jobs/activity
 import type { DownHost } from '@pentapod/contracts/waits';
 import { adaptiveDelayMs, LEAST_ADAPTIVE_MS } from '@pentapod/rules/delays';
 import type { Store } from '@pentapod/store/connect';
-import type { ClockDocument, JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
+import type { ClockDocument } from '@pentapod/store/visits/documents';
 import { countPendingOfHost, hostsWith } from '@pentapod/store/frontier/samples';
 import { findHeldHosts, loadClocks } from '@pentapod/store/visits/clocks';
 import { COUNTED_PER_HOST, type PendingHost } from './queue.ts';

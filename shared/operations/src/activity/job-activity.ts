@@ -5,7 +5,7 @@ import type { Warning } from '@pentapod/contracts/jobs/warnings';
 import type { Counts } from '@pentapod/contracts/reasons';
 import type { DownHost } from '@pentapod/contracts/waits';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { pastCountsOf } from '@pentapod/store/jobs/past-counts';
 import { hasStopped } from '@pentapod/store/jobs/transitions';
 import { runsAtByteLimit } from '@pentapod/store/visits/byte-limits';

@@ -1,7 +1,7 @@
 // What a job's recent counts say: its rate, when it may end, and whether its queue is running away.
 import type { HostActivity, TimeLeft } from '@pentapod/contracts/jobs/activity';
 import type { Counts } from '@pentapod/contracts/reasons';
-import type { JobDocument, PastCounts } from '@pentapod/store/documents';
+import type { JobDocument, PastCounts } from '@pentapod/store/jobs/documents';
 import { pastCountsOf } from '@pentapod/store/jobs/past-counts';
 
 /** A rate is taken over at least this long, and for a slow job over this many URLs. */

@@ -1,6 +1,6 @@
 import { rendersEveryPage } from '@pentapod/contracts/jobs/browser-spec';
 import type { Connection } from '@pentapod/runtime/amqp/connection';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 
 export const BROWSER_FETCHER = 'browser-fetcher';
 

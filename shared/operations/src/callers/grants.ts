@@ -7,7 +7,7 @@ import { MAX_PROBLEMS, quote } from '@pentapod/rules/intake/problems';
 import type { Seed } from '@pentapod/rules/intake/validate';
 import { isOwnHost } from '@pentapod/rules/own-hosts';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { seedsOfRun } from '@pentapod/store/seeds/seeds';
 import type { Caller } from '../context.ts';
 

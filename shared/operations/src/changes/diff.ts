@@ -9,7 +9,7 @@ import { diffTexts } from '@pentapod/documents/content/diff';
 import { SelectorTooSlow } from '@pentapod/documents/content/selectors';
 import { readUrl } from '@pentapod/rules/intake/seeds';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { findHistory, findSeenPage, findSightingIn, pageIdIn, sightingOf } from '@pentapod/store/history/history';
 import { findUrl } from '@pentapod/store/results/urls';
 import type { Context } from '../context.ts';

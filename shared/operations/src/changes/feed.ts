@@ -2,7 +2,7 @@
 import { NO_CHANGES, type Change, type ChangeReport, type PageChange } from '@pentapod/contracts/changes';
 import { Conflict, Invalid } from '@pentapod/contracts/errors';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { findChanges, findVersions, reportedUrl, type HistoryDocument } from '@pentapod/store/history/history';
 import { countPagesByChange } from '@pentapod/store/results/pages';
 import type { Context, Options } from '../context.ts';

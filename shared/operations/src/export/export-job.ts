@@ -3,7 +3,7 @@ import { Conflict } from '@pentapod/contracts/errors';
 import { contentOptionsOf } from '@pentapod/contracts/jobs/content-spec';
 import { unlessAborted } from '@pentapod/runtime/time';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { isBeingDeleted } from '@pentapod/store/jobs/long-operations';
 import { jobOfRun } from '@pentapod/store/jobs/lookups';
 import type { Context, Options } from '../context.ts';

@@ -1,7 +1,8 @@
 // Replaces an ended job's rules and records, from its stored pages.
 import { Conflict } from '@pentapod/contracts/errors';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument, PageDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
+import type { PageDocument } from '@pentapod/store/pages/documents';
 import {
   completeExtraction,
   isBeingDeleted,

@@ -2,7 +2,7 @@
 import type { FieldCount } from '@pentapod/contracts/extraction';
 import { alternativesOf, ruleName, type Fields, type Rule } from '@pentapod/contracts/jobs/extract-spec';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { extractionTotals, type ExtractionTotals } from '@pentapod/store/records/totals';
 
 export interface ExtractionReport extends Pick<ExtractionTotals, 'failures'> {

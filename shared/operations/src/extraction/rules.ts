@@ -1,6 +1,6 @@
 import { Conflict } from '@pentapod/contracts/errors';
 import type { Rule } from '@pentapod/contracts/jobs/extract-spec';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import type { JobRequest } from '../jobs/find.ts';
 
 export interface RulesRequest extends JobRequest {

@@ -6,7 +6,7 @@ import { Conflict, Invalid, QuotaSpent, type Problem } from '@pentapod/contracts
 import { formatCount } from '@pentapod/contracts/format-count';
 import { validateJob, type ValidJob } from '@pentapod/rules/intake/validate';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { withdrawReservation } from '@pentapod/store/jobs/intake';
 import { isBeingDeleted } from '@pentapod/store/jobs/long-operations';
 import { jobWithId } from '@pentapod/store/jobs/lookups';

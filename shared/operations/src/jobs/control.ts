@@ -4,7 +4,7 @@ import type { ControlAction } from '@pentapod/contracts/jobs/control';
 import type { JobStatus } from '@pentapod/contracts/jobs/events';
 import { sleep } from '@pentapod/runtime/time';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { controlJob } from '@pentapod/store/jobs/control';
 import { isAnySchedulerLeading, jobOfRun } from '@pentapod/store/jobs/lookups';
 import { checkGrantsOfJob } from '../callers/grants.ts';

@@ -1,7 +1,7 @@
 import { Conflict } from '@pentapod/contracts/errors';
 import { sleep, unlessAborted } from '@pentapod/runtime/time';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { collectionSizes, compactShrunk, deleteRun, type DiskSpace } from '@pentapod/store/jobs/delete-run';
 import { LIVE_RUN_TTL_MS } from '@pentapod/store/jobs/live-runs';
 import { closeForDeletion, isBeingDeleted, recordDeletion } from '@pentapod/store/jobs/long-operations';

@@ -1,7 +1,7 @@
 // Sends a job whose document is written already, for a caller who wants a prompt answer and not a long wait.
 import { Conflict, describeError, Unavailable } from '@pentapod/contracts/errors';
 import { RESERVED_RUN_HEADER } from '@pentapod/contracts/jobs/control';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { jobOfRun } from '@pentapod/store/jobs/lookups';
 import { SEEDS } from '../broker/connect.ts';
 import { failingOnOutage, promptBroker, promptly } from '../broker/outages.ts';

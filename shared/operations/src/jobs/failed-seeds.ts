@@ -1,6 +1,6 @@
 import { pageReasons, type Reason } from '@pentapod/contracts/reasons';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { seedRows, type SeedRow } from '../export/rows/seeds.ts';
 
 const SEEDS_EXAMINED = 2000;

@@ -1,5 +1,5 @@
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { findJob } from '@pentapod/store/jobs/control';
 import { maySee, type Context } from '../context.ts';
 

@@ -7,7 +7,7 @@ import type { DownHost, Wait } from '@pentapod/contracts/waits';
 import type { Connection } from '@pentapod/runtime/amqp/connection';
 import { sleep, unlessAborted } from '@pentapod/runtime/time';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { statusOf } from '@pentapod/store/jobs/events';
 import { jobWithId } from '@pentapod/store/jobs/lookups';
 import { findDownHosts } from '@pentapod/store/visits/clocks';

@@ -1,7 +1,7 @@
 import type { ListedJob } from '@pentapod/contracts/jobs/activity';
 import { jobStatus } from '@pentapod/contracts/jobs/events';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { statusOf } from '@pentapod/store/jobs/events';
 import { countSortedBy, jobsInOrder, type JobFilter } from '@pentapod/store/jobs/listing';
 import { bytesStoredIn } from '@pentapod/store/jobs/sizes';

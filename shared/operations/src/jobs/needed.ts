@@ -1,5 +1,5 @@
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { unfinishedRefreshOf } from '@pentapod/store/jobs/lookups';
 import { isNeededBySchedule, preventsRepeatedChanges } from '@pentapod/store/schedules/runs';
 import { hasPendingDeliveries } from '@pentapod/store/webhooks/deliveries';

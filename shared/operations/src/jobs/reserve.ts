@@ -3,7 +3,7 @@ import { QuotaSpent } from '@pentapod/contracts/errors';
 import type { ValidJob } from '@pentapod/rules/intake/validate';
 import { sleep } from '@pentapod/runtime/time';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { reserveJob, withdrawReservation } from '@pentapod/store/jobs/intake';
 import { inTurn, pageAllowance } from '../callers/quotas.ts';
 import type { Caller } from '../context.ts';

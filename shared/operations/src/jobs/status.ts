@@ -9,7 +9,7 @@ import type { DeliveryReport } from '@pentapod/contracts/jobs/webhook-spec';
 import type { DownHost, Wait } from '@pentapod/contracts/waits';
 import { countsWithCaptures } from '@pentapod/store/browser/captures';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { reportOfUpdate, statusOf } from '@pentapod/store/jobs/events';
 import { countByReason } from '@pentapod/store/urls/counts';
 import { findDownHosts } from '@pentapod/store/visits/clocks';

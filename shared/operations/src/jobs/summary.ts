@@ -4,7 +4,7 @@ import type { JobStatus } from '@pentapod/contracts/jobs/events';
 import type { Warning } from '@pentapod/contracts/jobs/warnings';
 import { passingReasons, reasonsIn, type Reason } from '@pentapod/contracts/reasons';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { statusOf } from '@pentapod/store/jobs/events';
 import { mayRetryPages, wasAskedToComeBack } from '@pentapod/store/jobs/retry';
 import { changeReport } from '../changes/feed.ts';

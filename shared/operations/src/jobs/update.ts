@@ -5,7 +5,7 @@ import type { JobUpdate, UpdatePreview } from '@pentapod/contracts/jobs/update';
 import { stateOf, type Reason } from '@pentapod/contracts/reasons';
 import { reviewAfter, updateRefusal, type UpdatePlan, type UpdateRequest } from '@pentapod/rules/intake/update';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { reportOfUpdate, statusOf } from '@pentapod/store/jobs/events';
 import { hasStopped } from '@pentapod/store/jobs/transitions';
 import { planUpdateOf, requestUpdate } from '@pentapod/store/jobs/update';

@@ -1,7 +1,7 @@
 // What a job with `checkLinks` has found, in short.
 import { isReason, type Reason, type ReasonCounts } from '@pentapod/contracts/reasons';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { countCheckedByCause, countThrottledUrls, countUrlsBehindRobots } from '@pentapod/store/results/urls';
 import { brokenLinks, type BrokenLink } from './broken-links.ts';
 import { linkVerdict } from './verdict.ts';

@@ -1,6 +1,6 @@
 // What a URL's outcome says about the links to it.
 import { stateOf, type Reason } from '@pentapod/contracts/reasons';
-import type { UrlDocument } from '@pentapod/store/documents';
+import type { UrlDocument } from '@pentapod/store/urls/documents';
 
 export type LinkVerdict = 'works' | 'broken' | 'not-checked' | 'not-a-web-link';
 

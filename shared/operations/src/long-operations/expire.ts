@@ -1,7 +1,7 @@
 // Deletes the jobs whose `keepDays` have passed. Every parser does it, and any number may at once.
 import { randomUUID } from 'node:crypto';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { deleteRuns } from '@pentapod/store/jobs/delete-run';
 import { expiredJobs, postponeExpiry } from '@pentapod/store/jobs/expiry';
 import { recordExpiries } from '@pentapod/store/jobs/long-operations';

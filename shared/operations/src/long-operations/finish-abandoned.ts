@@ -2,7 +2,7 @@
 import { describeError } from '@pentapod/contracts/errors';
 import type { Service } from '@pentapod/runtime/service';
 import { sleep, worthLogging } from '@pentapod/runtime/time';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import {
   isBeingDeleted,
   jobWithAbandonedOperation,

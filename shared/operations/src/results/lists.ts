@@ -1,7 +1,7 @@
 // A job's URLs, records and broken links, a page at a time.
 import type { BrokenRow, RecordRow, UrlRow } from '@pentapod/contracts/api/results';
 import { reasonsIn, type Reason, type UrlState } from '@pentapod/contracts/reasons';
-import type { UrlDocument } from '@pentapod/store/documents';
+import type { UrlDocument } from '@pentapod/store/urls/documents';
 import { recordsFrom, urlsFrom, type UrlPlace } from '@pentapod/store/results/listings';
 import * as z from 'zod';
 import type { Context } from '../context.ts';

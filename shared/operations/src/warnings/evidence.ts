@@ -3,7 +3,8 @@ import type { Obstacle, Warning, WarningCode } from '@pentapod/contracts/jobs/wa
 import type { Reason, ReasonCounts } from '@pentapod/contracts/reasons';
 import { isPage } from '@pentapod/contracts/roles';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument, ObstacleDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
+import type { ObstacleDocument } from '@pentapod/store/urls/documents';
 import { sampleUrls, type SampledUrl } from '@pentapod/store/results/urls';
 import { findObstacles, MAX_OBSTACLES } from '@pentapod/store/urls/obstacles';
 

@@ -2,7 +2,7 @@
 import type { JobStatus } from '@pentapod/contracts/jobs/events';
 import type { Warning } from '@pentapod/contracts/jobs/warnings';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { cookieGate, forbidden, httpFallback, loginWall } from './access.ts';
 import { evidenceOf, type Check } from './evidence.ts';
 import {

@@ -2,7 +2,7 @@
 import { countOfSeen, sawLittle } from '@pentapod/contracts/changes';
 import { formatCount } from '@pentapod/contracts/format-count';
 import type { Warning } from '@pentapod/contracts/jobs/warnings';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 
 export function littleSeen({ changes, finishedAt }: JobDocument): Warning[] {
   if (!changes || !finishedAt || !sawLittle(changes)) return [];

@@ -1,7 +1,7 @@
 // A browser visit has no fixed length, so its fetcher renews its lease. It may also borrow other hosts.
 import { visit as visitMessage, type Visit, type VisitOnWire } from '@pentapod/contracts/messages';
 import type { Store } from '../connect.ts';
-import type { VisitDocument } from '../documents.ts';
+import type { VisitDocument } from '../visits/documents.ts';
 
 /** A browser visit ends this long after its last renewal: the fetcher stops, and the scheduler frees the host. */
 export const BROWSER_LEASE_MS = 6000;

@@ -1,7 +1,8 @@
 // Reading dead letters, and putting the URLs that they carried back in the frontier.
 import { verdict, type Reason } from '@pentapod/contracts/reasons';
 import type { Store } from '../connect.ts';
-import type { DeadLetterDocument, UrlDocument } from '../documents.ts';
+import type { DeadLetterDocument } from './documents.ts';
+import type { UrlDocument } from '../urls/documents.ts';
 
 /** Oldest first. Each may be as large as a document can be, so they are streamed. */
 export function deadLettersInOrder(

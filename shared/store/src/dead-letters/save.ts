@@ -1,5 +1,5 @@
 import type { Store } from '../connect.ts';
-import type { DeadLetterDocument } from '../documents.ts';
+import type { DeadLetterDocument } from './documents.ts';
 
 /** A message that is dead-lettered again replaces its earlier copy. */
 export async function saveDeadLetter(store: Store, { _id, ...fields }: DeadLetterDocument): Promise<void> {

@@ -3,7 +3,7 @@ import { pageReasons, verdict, type Reason } from '@pentapod/contracts/reasons';
 import type { AnyBulkWriteOperation, UpdateFilter } from 'mongodb';
 import { pagesOfUrls } from '../browser/captures.ts';
 import type { Store } from '../connect.ts';
-import type { UrlDocument } from '../documents.ts';
+import type { UrlDocument } from '../urls/documents.ts';
 import { clearExtractions } from '../records/records.ts';
 import { URLS_BY_REASON } from '../schema.ts';
 import { hasUrls } from '../urls/small-runs.ts';

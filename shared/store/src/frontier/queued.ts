@@ -3,7 +3,7 @@ import { pageReasons, type Reason } from '@pentapod/contracts/reasons';
 import { hostPrefix } from '@pentapod/rules/url-id';
 import type { Filter } from 'mongodb';
 import type { Store } from '../connect.ts';
-import type { UrlDocument } from '../documents.ts';
+import type { UrlDocument } from '../urls/documents.ts';
 import { URGENT_URLS, URLS_BY_REASON } from '../schema.ts';
 import { hasUrls, tallyOfSmallRun } from '../urls/small-runs.ts';
 

@@ -1,7 +1,7 @@
 // What a run's pending URLs are like. Each query reads a bounded amount, however long the queue is.
 import { MongoServerError } from 'mongodb';
 import type { Store } from '../connect.ts';
-import type { UrlDocument } from '../documents.ts';
+import type { UrlDocument } from '../urls/documents.ts';
 import { URLS_BY_REASON } from '../schema.ts';
 import { idsOfHost } from './queued.ts';
 

@@ -1,7 +1,7 @@
 // What it means for a known page that a refresh has not stored it.
 import type { Departure } from '@pentapod/contracts/changes';
 import { stateOf, type Reason } from '@pentapod/contracts/reasons';
-import type { UrlDocument } from '../documents.ts';
+import type { UrlDocument } from '../urls/documents.ts';
 
 export type UrlOutcome = Pick<UrlDocument, 'reason' | 'status' | 'redirectTo'>;
 

@@ -6,7 +6,8 @@ import type { Freshness } from '@pentapod/rules/freshness';
 import { urlId } from '@pentapod/rules/url-id';
 import { capturePageId } from '../browser/captures.ts';
 import type { Store } from '../connect.ts';
-import type { PageDocument, UrlDocument } from '../documents.ts';
+import type { PageDocument } from '../pages/documents.ts';
+import type { UrlDocument } from '../urls/documents.ts';
 import { scan, scanById } from '../results/scan.ts';
 import { idInRun, idsOfRun } from '../schema.ts';
 

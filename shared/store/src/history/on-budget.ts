@@ -1,5 +1,6 @@
 import { verdict } from '@pentapod/contracts/reasons';
-import type { JobDocument, UrlDocument } from '../documents.ts';
+import type { JobDocument } from '../jobs/documents.ts';
+import type { UrlDocument } from '../urls/documents.ts';
 
 type Scheduled = Pick<JobDocument, 'schedule' | 'previousRun'>;
 

@@ -1,6 +1,6 @@
 // What host names resolve to, which all replicas of the dns service share.
 import type { Store } from '../connect.ts';
-import type { HostDocument } from '../documents.ts';
+import type { HostDocument } from './documents.ts';
 
 export type HostAddresses = Pick<HostDocument, '_id' | 'v' | 'addresses' | 'resolvedAt' | 'expiresAt'>;
 

@@ -1,7 +1,7 @@
 // Groups of hosts that serve one site. They outlast the job that found them.
 import { isIP } from 'node:net';
 import type { Store } from '../connect.ts';
-import type { Evidence, HostDocument } from '../documents.ts';
+import type { Evidence, HostDocument } from './documents.ts';
 import { findByIds } from '../gather.ts';
 import { FORMAT } from '@pentapod/contracts/version';
 

@@ -1,6 +1,6 @@
 // The hosts that crawls have met, as the operator sees and corrects them.
 import type { Store } from '../connect.ts';
-import type { HostDocument } from '../documents.ts';
+import type { HostDocument } from './documents.ts';
 
 export const findHost = (store: Store, name: string): Promise<HostDocument | null> =>
   store.hosts.findOne({ _id: name });

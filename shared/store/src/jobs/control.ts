@@ -2,7 +2,7 @@ import { Conflict, NotFound } from '@pentapod/contracts/errors';
 import type { ControlAction } from '@pentapod/contracts/jobs/control';
 import { scheduleNamedBy } from '@pentapod/contracts/jobs/schedules';
 import type { Store } from '../connect.ts';
-import type { JobDocument } from '../documents.ts';
+import type { JobDocument } from './documents.ts';
 import { latestRunOf } from '../schedules/runs.ts';
 import { moveJob, transitions } from './transitions.ts';
 

@@ -2,7 +2,7 @@
 import type { JobEvent, JobStatus } from '@pentapod/contracts/jobs/events';
 import type { JobUpdate } from '@pentapod/contracts/jobs/update';
 import { FORMAT } from '@pentapod/contracts/version';
-import type { JobDocument } from '../documents.ts';
+import type { JobDocument } from './documents.ts';
 import type { StoredUpdate } from './update.ts';
 
 export const statusOf = (job: JobDocument): JobStatus => ({

@@ -1,6 +1,6 @@
 // Jobs with `keepDays`, which are deleted once they have been over for that long.
 import type { Store } from '../connect.ts';
-import type { JobDocument } from '../documents.ts';
+import type { JobDocument } from './documents.ts';
 import { LIVE_RUN_TTL_MS } from './live-runs.ts';
 
 const DAY_MS = 86_400_000;

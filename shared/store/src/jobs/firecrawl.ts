@@ -1,6 +1,6 @@
 // What a job that came through the API's `/v2` holds of its request, so that any replica can answer for it.
 import type { Store } from '../connect.ts';
-import type { JobDocument } from '../documents.ts';
+import type { JobDocument } from './documents.ts';
 import { ownedBy } from './owners.ts';
 
 export interface FirecrawlWebhook {

@@ -1,7 +1,7 @@
 // A job can be cancelled while url-judge is storing its seeds. The judge therefore writes only under a lease, which it
 // can get only while the job is receiving, and the job is neither counted nor deleted until every lease has ended.
 import type { Store } from '../connect.ts';
-import type { JobDocument } from '../documents.ts';
+import type { JobDocument } from './documents.ts';
 import { deleteDocumentsOfRun } from './delete-run.ts';
 import { isBeingDeleted } from './long-operations.ts';
 

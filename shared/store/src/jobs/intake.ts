@@ -8,7 +8,7 @@ import { MAX_PROBLEMS } from '@pentapod/rules/intake/problems';
 import type { ValidJob } from '@pentapod/rules/intake/validate';
 import { newRun } from '@pentapod/rules/run';
 import type { Store } from '../connect.ts';
-import type { JobDocument } from '../documents.ts';
+import type { JobDocument } from './documents.ts';
 import { insertNew } from '../insert-new.ts';
 import { IntakeLease, intakeLeaseEnd } from './intake-lease.ts';
 import { newJobId } from './new-id.ts';

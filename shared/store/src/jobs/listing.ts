@@ -3,7 +3,7 @@ import type { JobSort } from '@pentapod/contracts/api/jobs';
 import type { JobState } from '@pentapod/contracts/jobs/events';
 import type { Filter } from 'mongodb';
 import type { Store } from '../connect.ts';
-import type { JobDocument } from '../documents.ts';
+import type { JobDocument } from './documents.ts';
 import { ownedBy } from './owners.ts';
 
 export interface JobFilter {

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Store } from '../connect.ts';
-import type { JobDocument } from '../documents.ts';
+import type { JobDocument } from './documents.ts';
 import { gathered } from '../gather.ts';
 
 export type LiveRun = Pick<

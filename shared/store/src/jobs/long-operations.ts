@@ -3,7 +3,7 @@
 import type { Rule } from '@pentapod/contracts/jobs/extract-spec';
 import type { Filter } from 'mongodb';
 import type { Store } from '../connect.ts';
-import type { JobDocument, LongOperation } from '../documents.ts';
+import type { JobDocument, LongOperation } from './documents.ts';
 import { isExpired } from './expiry.ts';
 
 /** Twice the longest that one page can keep a process from renewing it. */

@@ -1,6 +1,6 @@
 // Finding jobs for those who ask about them.
 import type { Store } from '../connect.ts';
-import type { JobDocument } from '../documents.ts';
+import type { JobDocument } from './documents.ts';
 import { gathered } from '../gather.ts';
 
 export const jobWithId = (store: Store, id: string): Promise<JobDocument | null> => store.jobs.findOne({ _id: id });

@@ -2,7 +2,7 @@
 import type { Usage } from '@pentapod/contracts/api/keys';
 import type { Filter } from 'mongodb';
 import type { Store } from '../connect.ts';
-import type { JobDocument } from '../documents.ts';
+import type { JobDocument } from './documents.ts';
 import { BYTES_STORED } from './sizes.ts';
 
 export const ownedBy = (owner: string | undefined) =>

@@ -1,7 +1,7 @@
 // A job's counts over time. They are kept on its document, and written along with the scheduler's counts.
 import type { Counts } from '@pentapod/contracts/reasons';
 import type { Store } from '../connect.ts';
-import type { JobDocument, PastCounts } from '../documents.ts';
+import type { JobDocument, PastCounts } from './documents.ts';
 import { gathered } from '../gather.ts';
 
 const LEAST_STEP_MS = 2000;

@@ -3,7 +3,7 @@ import { countsOf, type Counts, type ReasonCounts } from '@pentapod/contracts/re
 import { hasRoles } from '@pentapod/contracts/roles';
 import { countsWithCaptures, dropStagedCaptures } from '../browser/captures.ts';
 import type { Store } from '../connect.ts';
-import type { JobDocument } from '../documents.ts';
+import type { JobDocument } from './documents.ts';
 import { dropUnusedUploads } from '../pages/body-parts.ts';
 import { sendUpdates } from '../gather.ts';
 import { hasWithdrawnPages } from '../urls/roles.ts';

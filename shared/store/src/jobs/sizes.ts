@@ -1,7 +1,7 @@
 // How much a job has stored. Adding up its documents would read them all, so url-judge keeps a running total instead.
 import type { Document } from 'mongodb';
 import type { Store } from '../connect.ts';
-import type { JobDocument } from '../documents.ts';
+import type { JobDocument } from './documents.ts';
 import { idsOfRun } from '../schema.ts';
 
 /** About what a document of `urls` takes. */

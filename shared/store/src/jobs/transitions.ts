@@ -2,7 +2,7 @@
 import type { JobState } from '@pentapod/contracts/jobs/events';
 import type { Filter } from 'mongodb';
 import type { Store } from '../connect.ts';
-import type { JobDocument } from '../documents.ts';
+import type { JobDocument } from './documents.ts';
 import { sendUpdates } from '../gather.ts';
 import { jobOfRun } from './lookups.ts';
 

@@ -15,7 +15,7 @@ import { Revision } from '@pentapod/rules/links/revision';
 import { urlId } from '@pentapod/rules/url-id';
 import type { Filter } from 'mongodb';
 import type { Store } from '../connect.ts';
-import type { JobDocument } from '../documents.ts';
+import type { JobDocument } from './documents.ts';
 import { findJob } from './control.ts';
 import { isBeingDeleted } from './long-operations.ts';
 

@@ -1,5 +1,5 @@
 import type { Store } from '../connect.ts';
-import type { AssetDocument } from '../documents.ts';
+import type { AssetDocument } from './documents.ts';
 import { scan } from '../results/scan.ts';
 import { saveBodies, type NewBody } from './bodies.ts';
 

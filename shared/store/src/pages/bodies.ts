@@ -6,7 +6,7 @@ import { Document, sourceOf } from '@pentapod/documents/document';
 import { isReadAsText } from '@pentapod/documents/files/kinds';
 import type { Collection } from 'mongodb';
 import type { Store } from '../connect.ts';
-import type { BodyDocument, PageDocument } from '../documents.ts';
+import type { BodyDocument, PageDocument } from './documents.ts';
 import { findByIds } from '../gather.ts';
 import { insertNew } from '../insert-new.ts';
 import { idInRun } from '../schema.ts';

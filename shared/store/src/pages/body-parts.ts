@@ -3,7 +3,8 @@
 import { randomUUID } from 'node:crypto';
 import { FORMAT } from '@pentapod/contracts/version';
 import type { Store } from '../connect.ts';
-import type { BodyDocument, JobDocument } from '../documents.ts';
+import type { JobDocument } from '../jobs/documents.ts';
+import type { BodyDocument } from './documents.ts';
 import { gathered } from '../gather.ts';
 import { insertNew } from '../insert-new.ts';
 import { idInRun, idsOfRun } from '../schema.ts';

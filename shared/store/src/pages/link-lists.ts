@@ -3,7 +3,7 @@ import { FORMAT } from '@pentapod/contracts/version';
 import type { Entry } from '@pentapod/documents/sitemap/entries';
 import { marksOf } from '@pentapod/rules/links/marks';
 import type { Store } from '../connect.ts';
-import type { LinkListDocument } from '../documents.ts';
+import type { LinkListDocument } from './documents.ts';
 import { insertNew } from '../insert-new.ts';
 import { idsOfRun, linkListId } from '../schema.ts';
 

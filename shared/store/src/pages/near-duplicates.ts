@@ -3,7 +3,7 @@ import { FORMAT } from '@pentapod/contracts/version';
 import { BAND_SIZE, markCopies, placesByBand, type SketchIndex } from '@pentapod/documents/near-duplicates/marking';
 import type { Sketch } from '@pentapod/documents/near-duplicates/sketch';
 import type { Store } from '../connect.ts';
-import type { PageDocument } from '../documents.ts';
+import type { PageDocument } from './documents.ts';
 import { insertNew } from '../insert-new.ts';
 import { idInRun } from '../schema.ts';
 

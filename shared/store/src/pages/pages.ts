@@ -1,5 +1,5 @@
 import type { Store } from '../connect.ts';
-import type { PageDocument } from '../documents.ts';
+import type { PageDocument } from './documents.ts';
 import { insertNew } from '../insert-new.ts';
 import { findOwner, saveBodies, type BodyKey, type NewBody } from './bodies.ts';
 

@@ -6,7 +6,7 @@
 import { randomUUID } from 'node:crypto';
 import { FORMAT } from '@pentapod/contracts/version';
 import type { Store } from '../connect.ts';
-import type { BodyDocument } from '../documents.ts';
+import type { BodyDocument } from './documents.ts';
 import { insertNew } from '../insert-new.ts';
 import { notBeingDeleted } from '../jobs/long-operations.ts';
 import { addBodiesToSize } from '../jobs/sizes.ts';

@@ -1,6 +1,7 @@
 // Ties a page that was reached by a link to the row of its referrer that holds the link.
 import type { Store } from '../connect.ts';
-import type { PageDocument, UrlDocument } from '../documents.ts';
+import type { PageDocument } from '../pages/documents.ts';
+import type { UrlDocument } from '../urls/documents.ts';
 import type { RowAddress } from '@pentapod/contracts/pages';
 import { rowsLinkingTo, urlIdOfPage } from './records.ts';
 import { urlId } from '@pentapod/rules/url-id';

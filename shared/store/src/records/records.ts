@@ -1,6 +1,7 @@
 // What a job's `extract` rules yield. docs/reference/extraction.md describes it for people who query it directly.
 import type { Store } from '../connect.ts';
-import type { PageDocument, RecordDocument } from '../documents.ts';
+import type { PageDocument } from '../pages/documents.ts';
+import type { RecordDocument } from './documents.ts';
 import type { RowAddress } from '@pentapod/contracts/pages';
 import type { Extraction } from '@pentapod/contracts/extraction';
 import { insertNew } from '../insert-new.ts';

@@ -1,6 +1,6 @@
 // A run's pages by their number, for readers who ask for "all after the first so many".
 import type { Store } from '../connect.ts';
-import type { PageDocument } from '../documents.ts';
+import type { PageDocument } from '../pages/documents.ts';
 import { gathered } from '../gather.ts';
 
 const sharded = new WeakMap<Store, boolean>();

@@ -2,7 +2,9 @@
 import type { Reason } from '@pentapod/contracts/reasons';
 import type { Filter } from 'mongodb';
 import type { Store } from '../connect.ts';
-import type { PageDocument, RecordDocument, UrlDocument } from '../documents.ts';
+import type { PageDocument } from '../pages/documents.ts';
+import type { RecordDocument } from '../records/documents.ts';
+import type { UrlDocument } from '../urls/documents.ts';
 import { idsOfRun, URLS_BY_REASON } from '../schema.ts';
 
 /** A host has many URLs of one rank, and the index keeps those as they were stored. `ties` of them have been read. */

@@ -1,7 +1,7 @@
 // Reading what a run has stored of its pages.
 import type { Filter } from 'mongodb';
 import type { Store } from '../connect.ts';
-import type { BodyDocument, PageDocument } from '../documents.ts';
+import type { BodyDocument, PageDocument } from '../pages/documents.ts';
 import { findShares, hashOfBody } from '../pages/shares.ts';
 import { idInRun } from '../schema.ts';
 import { scan } from './scan.ts';

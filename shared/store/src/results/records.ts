@@ -1,7 +1,8 @@
 // Reading a run's records, and finding the pages whose records are out of date.
 import type { Filter } from 'mongodb';
 import type { Store } from '../connect.ts';
-import type { PageDocument, RecordDocument } from '../documents.ts';
+import type { PageDocument } from '../pages/documents.ts';
+import type { RecordDocument } from '../records/documents.ts';
 import { recordsOfFirstCapture, recordsOfUrl } from '../records/records.ts';
 import { resumableBatches, scan } from './scan.ts';
 

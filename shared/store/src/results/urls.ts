@@ -1,7 +1,9 @@
 // Reading what became of a run's URLs and seeds.
 import { pageReasons, reasonsIn, type Reason, type ReasonCounts } from '@pentapod/contracts/reasons';
 import type { Store } from '../connect.ts';
-import type { JobDocument, SeedDocument, UrlDocument } from '../documents.ts';
+import type { JobDocument } from '../jobs/documents.ts';
+import type { SeedDocument } from '../seeds/documents.ts';
+import type { UrlDocument } from '../urls/documents.ts';
 import { idsOfRun, linkListId } from '../schema.ts';
 import { scan, scanById } from './scan.ts';
 

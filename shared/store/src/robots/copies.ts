@@ -1,6 +1,6 @@
 // The answers to requests for robots.txt, which fetchers share. Each is stored under the URL that was requested.
 import type { Store } from '../connect.ts';
-import type { RobotsDocument } from '../documents.ts';
+import type { RobotsDocument } from './documents.ts';
 
 export const findRobotsCopies = (store: Store, urls: string[]): Promise<RobotsDocument[]> =>
   store.robots.find({ _id: { $in: urls } }).toArray();

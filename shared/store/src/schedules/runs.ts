@@ -3,7 +3,7 @@ import { countOfChanges } from '@pentapod/contracts/changes';
 import type { ScheduleState, UnfinishedRun } from '@pentapod/rules/schedules/turns';
 import type { Filter } from 'mongodb';
 import type { Store } from '../connect.ts';
-import type { JobDocument } from '../documents.ts';
+import type { JobDocument } from '../jobs/documents.ts';
 import { isStoringSeeds } from '../jobs/intake-lease.ts';
 import { notBeingDeleted } from '../jobs/long-operations.ts';
 import { moveJob } from '../jobs/transitions.ts';

@@ -3,7 +3,8 @@ import { pageReasons, reasonsIn, verdict, type Reason } from '@pentapod/contract
 import { isPage } from '@pentapod/contracts/roles';
 import { changeOfRole } from '@pentapod/rules/links/roles';
 import type { Store } from '../connect.ts';
-import type { JobDocument, UrlDocument } from '../documents.ts';
+import type { JobDocument } from '../jobs/documents.ts';
+import type { UrlDocument } from '../urls/documents.ts';
 import { isAtVersion } from '../jobs/update.ts';
 import { findKnownNow } from '../urls/links.ts';
 import { promoteUrls } from '../urls/roles.ts';

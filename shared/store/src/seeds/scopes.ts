@@ -5,7 +5,7 @@ import { candidateKeys, type ScopeMatch } from '@pentapod/rules/scope/scope';
 import { LRUCache } from 'lru-cache';
 import type { Filter } from 'mongodb';
 import type { Store } from '../connect.ts';
-import type { ScopeDocument } from '../documents.ts';
+import type { ScopeDocument } from './documents.ts';
 import { gathered } from '../gather.ts';
 import { insertNew } from '../insert-new.ts';
 import type { LiveRun } from '../jobs/live-runs.ts';

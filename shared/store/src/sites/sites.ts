@@ -1,7 +1,7 @@
 // What a run makes of each host that may be a mirror.
 import { FORMAT } from '@pentapod/contracts/version';
 import type { Store } from '../connect.ts';
-import type { SiteDocument } from '../documents.ts';
+import type { SiteDocument } from './documents.ts';
 import { insertNew } from '../insert-new.ts';
 import { idInRun } from '../schema.ts';
 

@@ -2,7 +2,8 @@
 import { pageReasons, verdict, type Reason } from '@pentapod/contracts/reasons';
 import { urlId } from '@pentapod/rules/url-id';
 import type { Store } from '../connect.ts';
-import type { SiteDocument, UrlDocument } from '../documents.ts';
+import type { SiteDocument } from './documents.ts';
+import type { UrlDocument } from '../urls/documents.ts';
 import { idsOfHost } from '../frontier/queued.ts';
 import { insertNew } from '../insert-new.ts';
 import { readBody } from '../pages/bodies.ts';

@@ -1,7 +1,7 @@
 // All of a job's URLs, when the skipped ones have no documents. Many pages link to each, and there can be more of them
 // than memory holds, so they are gathered in a temporary SQLite file, which is gone however the process ends.
 import type { Store } from '../connect.ts';
-import type { UrlDocument } from '../documents.ts';
+import type { UrlDocument } from './documents.ts';
 import type { LiveRun } from '../jobs/live-runs.ts';
 import { skippedLinks } from './derived.ts';
 

@@ -6,7 +6,7 @@ import { outlinksOf, type LinkSource, type ParsedOutlink } from '@pentapod/rules
 import { identityInRun, urlId } from '@pentapod/rules/url-id';
 import { batchesOf } from '../batches.ts';
 import type { Store } from '../connect.ts';
-import type { UrlDocument } from '../documents.ts';
+import type { UrlDocument } from './documents.ts';
 import type { LiveRun } from '../jobs/live-runs.ts';
 import { urlIdOfPage } from '../records/records.ts';
 import { idInRun, idsOfRun } from '../schema.ts';

@@ -11,7 +11,7 @@ import { compileRules, type Rules } from '@pentapod/rules/rules';
 import { seedOfLink } from '@pentapod/rules/scope/scope';
 import { LRUCache } from 'lru-cache';
 import type { Store } from '../connect.ts';
-import type { UrlDocument } from '../documents.ts';
+import type { UrlDocument } from './documents.ts';
 import type { LiveRun } from '../jobs/live-runs.ts';
 import { ScopeIndex } from '../seeds/scopes.ts';
 

@@ -2,7 +2,7 @@ import type { FoundLinks } from '@pentapod/contracts/messages';
 import { pageReasons, stateOf, verdict } from '@pentapod/contracts/reasons';
 import type { AnyBulkWriteOperation } from 'mongodb';
 import type { Store } from '../connect.ts';
-import type { UrlDocument } from '../documents.ts';
+import type { UrlDocument } from './documents.ts';
 import { gathered } from '../gather.ts';
 import { inRole } from './roles.ts';
 

@@ -3,7 +3,7 @@ import { reasonsIn, urlStates, verdict, type Reason } from '@pentapod/contracts/
 import type { AnyBulkWriteOperation, Filter } from 'mongodb';
 import { batchesOf } from '../batches.ts';
 import type { Store } from '../connect.ts';
-import type { UrlDocument } from '../documents.ts';
+import type { UrlDocument } from './documents.ts';
 import { gathered } from '../gather.ts';
 import { insertNew } from '../insert-new.ts';
 

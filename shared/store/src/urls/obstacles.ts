@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import type { Obstacle } from '@pentapod/contracts/jobs/warnings';
 import { FORMAT } from '@pentapod/contracts/version';
 import type { Store } from '../connect.ts';
-import type { ObstacleDocument } from '../documents.ts';
+import type { ObstacleDocument } from './documents.ts';
 import { insertNew } from '../insert-new.ts';
 import { idInRun } from '../schema.ts';
 

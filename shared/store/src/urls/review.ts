@@ -8,7 +8,8 @@ import { candidateKeys, keysOfSeed, seedOfLink } from '@pentapod/rules/scope/sco
 import type { AnyBulkWriteOperation, Filter } from 'mongodb';
 import { batchesOf } from '../batches.ts';
 import type { Store } from '../connect.ts';
-import type { JobDocument, UrlDocument } from '../documents.ts';
+import type { JobDocument } from '../jobs/documents.ts';
+import type { UrlDocument } from './documents.ts';
 import { isOnBudget, isQueuedPage } from '../history/on-budget.ts';
 import { isAtVersion } from '../jobs/update.ts';
 import { URLS_BY_REASON } from '../schema.ts';

@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import { FORMAT } from '@pentapod/contracts/version';
 import type { Store } from '../connect.ts';
-import type { ShapeDocument } from '../documents.ts';
+import type { ShapeDocument } from './documents.ts';
 import { insertNew } from '../insert-new.ts';
 import { idInRun } from '../schema.ts';
 

@@ -1,7 +1,7 @@
 // Questions about a run's URLs that one query answers for many runs, from the index alone.
 import type { Filter } from 'mongodb';
 import type { Store } from '../connect.ts';
-import type { UrlDocument } from '../documents.ts';
+import type { UrlDocument } from './documents.ts';
 import { gathered } from '../gather.ts';
 import { URLS_BY_REASON } from '../schema.ts';
 

@@ -2,7 +2,8 @@
 import { FORMAT } from '@pentapod/contracts/version';
 import type { DownHost } from '@pentapod/contracts/waits';
 import type { Store } from '../connect.ts';
-import type { ClockDocument, JobDocument } from '../documents.ts';
+import type { JobDocument } from '../jobs/documents.ts';
+import type { ClockDocument } from './documents.ts';
 import { findByIds } from '../gather.ts';
 
 export type HostClock = Omit<ClockDocument, 'v'>;

@@ -1,7 +1,7 @@
 // What a fetcher has to know of a job while its visits are under way.
 import type { JobOptions } from '@pentapod/contracts/jobs/spec';
 import type { Store } from '../connect.ts';
-import type { JobDocument } from '../documents.ts';
+import type { JobDocument } from '../jobs/documents.ts';
 
 export interface JobPace extends Pick<JobDocument, 'run' | 'optionsVersion'> {
   options: Pick<JobOptions, 'delayMs' | 'maxBytesPerSecond'>;

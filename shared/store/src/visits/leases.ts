@@ -2,7 +2,7 @@
 import { visitToWire, type Visit } from '@pentapod/contracts/messages';
 import { browserVisits } from '../browser/leases.ts';
 import type { Store } from '../connect.ts';
-import type { VisitDocument } from '../documents.ts';
+import type { VisitDocument } from './documents.ts';
 
 /** The claim by which the scheduler keeps any fetcher from running a visit. */
 export const REVOKED = 'revoked';

@@ -1,7 +1,7 @@
 // What a fetcher looks up about a job's URLs in the course of a visit.
 import type { Reason } from '@pentapod/contracts/reasons';
 import type { Store } from '../connect.ts';
-import type { PageDocument } from '../documents.ts';
+import type { PageDocument } from '../pages/documents.ts';
 import { historyId, historyOf, pageIdIn } from '../history/history.ts';
 import { idInRun } from '../schema.ts';
 

@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import type { DeliveryReport } from '@pentapod/contracts/jobs/webhook-spec';
 import { FORMAT } from '@pentapod/contracts/version';
 import type { Store } from '../connect.ts';
-import type { JobDocument } from '../documents.ts';
+import type { JobDocument } from '../jobs/documents.ts';
 import { gathered } from '../gather.ts';
 import { insertNew } from '../insert-new.ts';
 import { idInRun } from '../schema.ts';

@@ -2,7 +2,7 @@
 import type { PdfReading } from '@pentapod/documents/pdf/read-pdf';
 import { mostLinksOf } from '@pentapod/rules/links/outlinks';
 import type { Store } from '@pentapod/store/connect';
-import type { PageDocument } from '@pentapod/store/documents';
+import type { PageDocument } from '@pentapod/store/pages/documents';
 import { streamBody } from '@pentapod/store/pages/bodies';
 import { findPageWithBody } from '@pentapod/store/pages/pages';
 import type { Answer, ParserContext } from '../../reading.ts';

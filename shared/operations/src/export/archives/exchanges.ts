@@ -1,5 +1,6 @@
 // All that an archive holds, in its order: pages and files, assets, and redirects.
-import type { PageDocument, UrlDocument } from '@pentapod/store/documents';
+import type { PageDocument } from '@pentapod/store/pages/documents';
+import type { UrlDocument } from '@pentapod/store/urls/documents';
 import { scanAssets } from '@pentapod/store/pages/assets';
 import { scanRedirects } from '@pentapod/store/results/urls';
 import type { Output } from '../formats/index.ts';

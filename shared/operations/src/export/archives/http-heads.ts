@@ -1,6 +1,6 @@
 // The HTTP messages of a WARC, from what is stored of an exchange.
 import { STATUS_CODES } from 'node:http';
-import type { PageDocument } from '@pentapod/store/documents';
+import type { PageDocument } from '@pentapod/store/pages/documents';
 
 /** The name under which Common Crawl's archives keep a header that no longer holds. */
 const ORIGINAL = 'X-Crawler-';

@@ -1,6 +1,6 @@
 import { hash, randomUUID } from 'node:crypto';
 import { isIP } from 'node:net';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { version } from '@pentapod/contracts/version';
 import type { Chunks, Output } from '../formats/index.ts';
 import type { Source } from '../rows/index.ts';

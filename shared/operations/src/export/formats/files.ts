@@ -1,7 +1,7 @@
 // A folder with the body of each page and file, byte for byte.
 import { isHtml, isTextual } from '@pentapod/documents/files/kinds';
 import { extensionOf, typeOfName } from '@pentapod/documents/files/media-type';
-import type { PageDocument } from '@pentapod/store/documents';
+import type { PageDocument } from '@pentapod/store/pages/documents';
 import { scanPages } from '@pentapod/store/results/pages';
 import { FolderPaths } from '../folder-paths.ts';
 import { withBodies } from '../rows/bodies.ts';

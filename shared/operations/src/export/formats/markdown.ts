@@ -4,7 +4,7 @@ import { followsRoutes } from '@pentapod/contracts/jobs/browser-spec';
 import { routeOf } from '@pentapod/contracts/url-identity';
 import { contentOf, type Content } from '@pentapod/documents/content/index';
 import { isImage, isReadAsText } from '@pentapod/documents/files/kinds';
-import type { PageDocument } from '@pentapod/store/documents';
+import type { PageDocument } from '@pentapod/store/pages/documents';
 import { scanPages } from '@pentapod/store/results/pages';
 import { scanAliases } from '@pentapod/store/results/urls';
 import { urlId } from '@pentapod/rules/url-id';

@@ -3,7 +3,7 @@
 import { ruleName, type Rule } from '@pentapod/contracts/jobs/extract-spec';
 import { compilePattern, type UrlPattern } from '@pentapod/rules/patterns';
 import { urlId } from '@pentapod/rules/url-id';
-import type { UrlDocument } from '@pentapod/store/documents';
+import type { UrlDocument } from '@pentapod/store/urls/documents';
 import { urlIdOfPage } from '@pentapod/store/records/records';
 import { findDetailViews, findPagesWithRule, scanFirstCaptureRecords } from '@pentapod/store/results/records';
 import { endOfChain, loadChains, pageIdOf } from '../../redirect-chains.ts';

@@ -2,7 +2,7 @@
 import type { Value } from '@pentapod/contracts/extraction';
 import { ruleName, type Rule } from '@pentapod/contracts/jobs/extract-spec';
 import { urlId } from '@pentapod/rules/url-id';
-import type { RecordDocument } from '@pentapod/store/documents';
+import type { RecordDocument } from '@pentapod/store/records/documents';
 import { findSelectedPages } from '@pentapod/store/results/pages';
 import { recordsInOrder, scanRecordsOfSeeds } from '@pentapod/store/results/records';
 import { findUrls } from '@pentapod/store/results/urls';

@@ -1,5 +1,6 @@
 // Which pages of a WARC carry their body, and which refer to another's.
-import type { JobDocument, PageDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
+import type { PageDocument } from '@pentapod/store/pages/documents';
 import { findSelectedPages, scanDuplicates, scanOriginals } from '@pentapod/store/results/pages';
 import { findBodies, withBodies, type StoredBody } from './bodies.ts';
 import type { Source } from './index.ts';

@@ -2,7 +2,7 @@
 import { unpackBody } from '@pentapod/documents/body/packing';
 import type { Document } from '@pentapod/documents/document';
 import { isReadAsText } from '@pentapod/documents/files/kinds';
-import type { BodyDocument, PageDocument } from '@pentapod/store/documents';
+import type { BodyDocument, PageDocument } from '@pentapod/store/pages/documents';
 import { findBody, streamBody } from '@pentapod/store/pages/bodies';
 import { findBodyField } from '@pentapod/store/results/pages';
 import type { Source } from './index.ts';

@@ -1,6 +1,6 @@
 // What can go wrong when an export works out the content of pages.
 import { describeError } from '@pentapod/contracts/errors';
-import type { PageDocument } from '@pentapod/store/documents';
+import type { PageDocument } from '@pentapod/store/pages/documents';
 import type { Source, Wanted } from './index.ts';
 
 export function readContent<Value>({ url }: PageDocument, read: () => Value): Value {

@@ -2,7 +2,7 @@
 import type { ContentOptions } from '@pentapod/contracts/jobs/content-spec';
 import type { JobOptions } from '@pentapod/contracts/jobs/spec';
 import type { Store } from '@pentapod/store/connect';
-import type { JobDocument } from '@pentapod/store/documents';
+import type { JobDocument } from '@pentapod/store/jobs/documents';
 import type { PageSelection } from '@pentapod/store/results/pages';
 import type { InnerNames } from '../columns.ts';
 import type { ExportWarning } from '../warnings.ts';

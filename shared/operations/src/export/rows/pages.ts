@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { contentOptionsOf } from '@pentapod/contracts/jobs/content-spec';
-import type { PageDocument } from '@pentapod/store/documents';
+import type { PageDocument } from '@pentapod/store/pages/documents';
 import { reportedUrl, scanDepartures } from '@pentapod/store/history/history';
 import { scanPages } from '@pentapod/store/results/pages';
 import { scanGoneUrls } from '@pentapod/store/results/urls';

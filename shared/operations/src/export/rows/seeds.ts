@@ -1,7 +1,8 @@
 import { Conflict } from '@pentapod/contracts/errors';
 import type { Reason, UrlState } from '@pentapod/contracts/reasons';
 import type { Store } from '@pentapod/store/connect';
-import type { SeedDocument, UrlDocument } from '@pentapod/store/documents';
+import type { SeedDocument } from '@pentapod/store/seeds/documents';
+import type { UrlDocument } from '@pentapod/store/urls/documents';
 import { scanSeedMeta, scanSeeds } from '@pentapod/store/results/urls';
 import { endOfChain, loadChains } from '../../redirect-chains.ts';
 

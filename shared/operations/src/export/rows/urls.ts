@@ -1,5 +1,5 @@
 import { isDeparture } from '@pentapod/contracts/changes';
-import type { UrlDocument } from '@pentapod/store/documents';
+import type { UrlDocument } from '@pentapod/store/urls/documents';
 import { findHistories } from '@pentapod/store/history/history';
 import { findSelectedPages } from '@pentapod/store/results/pages';
 import { scanUrls } from '@pentapod/store/results/urls';
