@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { skipsBrowser } from '../support/browser-path.ts';
+import { button } from '../support/console-steps.ts';
 import { saveScreenshots, seriousViolations, startConsole } from '../support/console.ts';
 import { startPipeline } from '../support/pipeline.ts';
 import { until } from '../support/processes.ts';
@@ -12,7 +13,6 @@ import { startTheme } from './software/theme.ts';
 
 const POSTGRESQL = '/usr/share/doc/postgresql-doc-15/html';
 
-const button = (page, name) => page.getByRole('button', { name, exact: true });
 const shown = (page) => page.frameLocator('iframe');
 const previewShows = (page, words) => page.getByRole('table', { name: 'Preview' }).getByText(words).first().waitFor();
 
