@@ -55,7 +55,10 @@ describe.skipIf(skipsBrowser)("the console's forms for crawls and schedules", ()
     await audit(page, 'refused-form');
 
     await field(page, 'Most pages').fill('1,000');
+    await page.getByText('Must be a whole number').waitFor({ state: 'detached' });
+    expect(await field(page, 'Never these').getAttribute('aria-invalid')).toBe('true');
     await field(page, 'Never these').fill("it's \\d+\n/private/");
+    expect(await page.locator('form :is([aria-invalid=true], [role=alert])').count()).toBe(0);
     await page.getByText('Pace and order').click();
     await field(page, 'Delay, in ms').fill('0');
     await field(page, 'A URL to try').fill(site.url('/private/x'));

@@ -67,6 +67,7 @@ describe.skipIf(skipsBrowser)('jobs in the console', () => {
     await page.keyboard.press('Enter');
     await sees(page, 'Must be a whole number');
     await field(page, 'Requests to a host at once').fill('');
+    await page.getByText('Must be a whole number').waitFor({ state: 'detached' });
     await field(page, 'Delay between requests to a host, in ms').fill('900');
     await page.keyboard.press('Enter');
     await until('the focus is back', () => isFocused(button(page, 'Change the pace…')));

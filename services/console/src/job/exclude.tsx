@@ -7,8 +7,9 @@ import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { request } from '../api/client.ts';
 import { jobPath, updateJob } from '../api/jobs.ts';
-import { Dialog, errorAt, FormError, notify, useChange } from '../ui/action.tsx';
+import { Dialog, notify, useChange } from '../ui/action.tsx';
 import { counted, linesOf } from '../ui/format.ts';
+import { errorAt, FormError } from '../ui/refusal.tsx';
 
 function Preview({ preview: { skipped, complete } }: { preview: UpdatePreview }) {
   return (

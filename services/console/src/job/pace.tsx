@@ -1,9 +1,9 @@
 import { Text, TextInput } from '@mantine/core';
 import type { JobDetails } from '@pentapod/contracts/api/jobs';
-import { useState } from 'react';
 import { updateJob } from '../api/jobs.ts';
-import { Dialog, errorAt, FormError, useChange } from '../ui/action.tsx';
+import { Dialog, useDialogForm } from '../ui/action.tsx';
 import { numberIn } from '../ui/format.ts';
+import { FormError } from '../ui/refusal.tsx';
 
 const FIELDS = [
   { name: 'delayMs', label: 'Delay between requests to a host, in ms', unset: 'Adaptive' },
@@ -15,20 +15,13 @@ const FIELDS = [
 
 export function PaceDialog({ job: { id, options }, onClose }: { job: JobDetails; onClose: () => void }) {
   // Only what was typed is sent, so that nobody else's change to another field is undone.
-  const [typed, setTyped] = useState<Record<string, string>>({});
-  const change = useChange(async () => {
+  const { input, error, submission } = useDialogForm(async (typed) => {
     const changes = Object.entries(typed).map(([name, text]) => [name, numberIn(text) ?? null] as const);
     if (changes.length > 0) await updateJob(id, Object.fromEntries(changes));
     onClose();
   });
   return (
-    <Dialog
-      title="Change the pace and limits"
-      action="Apply"
-      busy={change.isPending}
-      onSubmit={() => change.mutate()}
-      onClose={onClose}
-    >
+    <Dialog title="Change the pace and limits" action="Apply" {...submission} onClose={onClose}>
       {FIELDS.map(({ name, label, unset }, index) => (
         <TextInput
           key={name}
@@ -36,15 +29,13 @@ export function PaceDialog({ job: { id, options }, onClose }: { job: JobDetails;
           placeholder={unset}
           inputMode="numeric"
           data-autofocus={index === 0 || undefined}
-          value={typed[name] ?? options[name] ?? ''}
-          error={errorAt(change.error, name)}
-          onChange={({ target }) => setTyped({ ...typed, [name]: target.value })}
+          {...input(name, options[name])}
         />
       ))}
       <Text size="xs" c="dimmed">
         Every fetcher follows within seconds. Lower the delay only on sites that you run.
       </Text>
-      <FormError error={change.error} fields={FIELDS.map(({ name }) => name)} />
+      <FormError error={error} fields={FIELDS.map(({ name }) => name)} />
     </Dialog>
   );
 }

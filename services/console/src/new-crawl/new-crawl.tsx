@@ -7,10 +7,11 @@ import { navigate, useHistoryState } from 'wouter/use-browser-location';
 import { ApiError, request, withQuery, type Query } from '../api/client.ts';
 import { jobFileQuery, jobPath, submitJob, type JobFields } from '../api/jobs.ts';
 import { useMay } from '../api/me.ts';
-import { errorAt, FormError, notifyFailure } from '../ui/action.tsx';
+import { notifyFailure } from '../ui/action.tsx';
 import { addressWith, useAddress } from '../ui/address.ts';
 import { numberIn } from '../ui/format.ts';
 import { onDemand } from '../ui/on-demand.tsx';
+import { errorAt, FormError, useRefusal } from '../ui/refusal.tsx';
 import { Panel, Screen } from '../ui/screen.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { Copies, ScopeTrial } from './aside.tsx';
@@ -83,16 +84,23 @@ function Form({ start }: { start: JobFields | undefined }) {
     },
     onSuccess: (address) => navigate(address),
   });
-  const { error } = submit;
+  const { error, markEdited } = useRefusal(submit.error);
   const form = useRef<HTMLFormElement>(null);
-  useEffect(() => focusFirstError(error && form.current), [error]);
+  useEffect(() => focusFirstError(submit.error && form.current), [submit.error]);
 
-  const change = (changes: Partial<Draft>) => setDraft((old) => ({ ...old, ...changes }));
-  const inputs = {
-    values,
-    error,
-    onChange: (name: string, value: Values[string]) => change({ values: { ...draft.values, [name]: value } }),
-  };
+  function changeSeeds(changes: Partial<Draft>): void {
+    setDraft((old) => ({ ...old, ...changes }));
+    markEdited('seeds');
+  }
+  function changeOption(name: string, value: Values[string]): void {
+    setDraft((old) => ({ ...old, values: { ...old.values, [name]: value } }));
+    markEdited(name);
+  }
+  function changeTiming(name: keyof TypedTiming, value: string | boolean): void {
+    setTiming({ ...timing, [name]: value });
+    markEdited(name);
+  }
+  const inputs = { values, error, onChange: changeOption };
   const ownFields = goal === 'table' ? ['extract'] : [];
   const mainFields = [
     ...MAIN_FIELDS.filter(({ name }) => !(isSchedule && name === 'id')),
@@ -111,7 +119,7 @@ function Form({ start }: { start: JobFields | undefined }) {
       >
         <Stack>
           <Panel title="Where to start">
-            <Seeds urls={draft.urls} list={draft.list} error={errorAt(error, 'seeds')} onChange={change} />
+            <Seeds urls={draft.urls} list={draft.list} error={errorAt(error, 'seeds')} onChange={changeSeeds} />
           </Panel>
           <Panel title="What you want">
             <Stack>
@@ -124,7 +132,7 @@ function Form({ start }: { start: JobFields | undefined }) {
               <OptionInputs fields={mainFields} {...inputs} />
             </Stack>
           </Panel>
-          {isSchedule && <TimingInputs timing={timing} error={error} onChange={setTiming} />}
+          {isSchedule && <TimingInputs timing={timing} error={error} onChange={changeTiming} />}
           <OtherOptions without={ownFields} {...inputs} />
           <FormError error={error} fields={FIELD_NAMES} />
           <Group gap="sm" className={classes.submit}>

@@ -1,7 +1,7 @@
 // The inputs for the job's options.
 import { Badge, Checkbox, NativeSelect, Textarea, TextInput } from '@mantine/core';
 import { ChevronRight } from 'lucide-react';
-import { errorAt } from '../ui/action.tsx';
+import { errorAt } from '../ui/refusal.tsx';
 import { Panel } from '../ui/screen.tsx';
 import type { Values } from './draft.ts';
 import { FIELD_GROUPS, type Field } from './fields.ts';

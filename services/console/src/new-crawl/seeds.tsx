@@ -5,8 +5,8 @@ import { useMutation } from '@tanstack/react-query';
 import { FileSpreadsheet, Upload } from 'lucide-react';
 import { useRef, useState } from 'react';
 import { request } from '../api/client.ts';
-import { FormError } from '../ui/action.tsx';
 import { counted } from '../ui/format.ts';
+import { FormError } from '../ui/refusal.tsx';
 import type { Draft, SeedList } from './draft.ts';
 import classes from './new-crawl.module.css';
 

@@ -1,7 +1,7 @@
 // When a schedule runs.
 import { Checkbox, NativeSelect, TextInput } from '@mantine/core';
 import { cronInWords } from '../schedules/cron.ts';
-import { errorAt } from '../ui/action.tsx';
+import { errorAt } from '../ui/refusal.tsx';
 import { Panel } from '../ui/screen.tsx';
 import { NIGHTLY, type TypedTiming } from './draft.ts';
 import classes from './new-crawl.module.css';
@@ -23,13 +23,13 @@ export function TimingInputs({
 }: {
   timing: TypedTiming;
   error: Error | null;
-  onChange: (timing: TypedTiming) => void;
+  onChange: (name: keyof TypedTiming, value: string | boolean) => void;
 }) {
   const input = (name: Exclude<keyof TypedTiming, 'runsNow'>) => ({
     ...HELP_BELOW,
     value: timing[name],
     error: errorAt(error, name),
-    onChange: ({ target }: { target: { value: string } }) => onChange({ ...timing, [name]: target.value }),
+    onChange: ({ target }: { target: { value: string } }) => onChange(name, target.value),
   });
   const isUsual = USUAL_TIMES.some(({ value }) => value === timing.cron);
   return (
@@ -60,7 +60,7 @@ export function TimingInputs({
           className={classes.wide}
           label="Make the first run now"
           checked={timing.runsNow}
-          onChange={({ target }) => onChange({ ...timing, runsNow: target.checked })}
+          onChange={({ target }) => onChange('runsNow', target.checked)}
         />
       </div>
     </Panel>

@@ -7,7 +7,8 @@ import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { request } from '../api/client.ts';
 import { isUnderWay, jobPath } from '../api/jobs.ts';
-import { Dialog, FormError } from '../ui/action.tsx';
+import { Dialog } from '../ui/action.tsx';
+import { FormError } from '../ui/refusal.tsx';
 
 const ROW_FORMATS = { csv: 'CSV', tsv: 'TSV', jsonl: 'JSON Lines', json: 'JSON', parquet: 'Parquet' };
 const PAGE_FORMATS = {

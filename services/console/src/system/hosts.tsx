@@ -6,8 +6,9 @@ import { Ban, Globe } from 'lucide-react';
 import { useState } from 'react';
 import { request } from '../api/client.ts';
 import { useList } from '../api/lists.ts';
-import { ActionButton, Dialog, errorAt, FormError, useChange } from '../ui/action.tsx';
+import { ActionButton, Dialog, useDialogForm } from '../ui/action.tsx';
 import { useAddress } from '../ui/address.ts';
+import { FormError } from '../ui/refusal.tsx';
 import { Panel } from '../ui/screen.tsx';
 import { Empty } from '../ui/states.tsx';
 import { PagedTable, SearchBox, Toolbar } from '../ui/table.tsx';
@@ -66,39 +67,22 @@ export function Hosts() {
 }
 
 function BlockDialog({ onClose }: { onClose: () => void }) {
-  const [host, setHost] = useState('');
-  const [note, setNote] = useState('');
-  const change = useChange(() =>
+  const { input, error, submission } = useDialogForm(({ host = '', note = '' }) =>
     request('POST', '/blocks', { body: { host: host.trim(), note: note.trim() || undefined } }).then(onClose),
   );
   return (
-    <Dialog
-      title="Block a host"
-      action="Block"
-      danger
-      busy={change.isPending}
-      onSubmit={() => change.mutate()}
-      onClose={onClose}
-    >
+    <Dialog title="Block a host" action="Block" danger {...submission} onClose={onClose}>
       <TextInput
         label="Host"
         description="With *. in front, every name below that domain."
         placeholder="example.com"
         data-autofocus
         spellCheck={false}
-        value={host}
-        error={errorAt(change.error, 'host')}
-        onChange={({ target }) => setHost(target.value)}
+        {...input('host')}
       />
-      <TextInput
-        label="Note"
-        placeholder="Who asked, and why"
-        value={note}
-        error={errorAt(change.error, 'note')}
-        onChange={({ target }) => setNote(target.value)}
-      />
+      <TextInput label="Note" placeholder="Who asked, and why" {...input('note')} />
       <Text c="dimmed">Every job stops asking it within seconds, and skips the URLs that it has queued there.</Text>
-      <FormError error={change.error} fields={['host', 'note']} />
+      <FormError error={error} fields={['host', 'note']} />
     </Dialog>
   );
 }

@@ -4,8 +4,9 @@ import { useState } from 'react';
 import { request } from '../api/client.ts';
 import { useList } from '../api/lists.ts';
 import { useMe } from '../api/me.ts';
-import { ActionButton, Dialog, errorAt, FormError, useChange } from '../ui/action.tsx';
+import { ActionButton, Dialog, useDialogForm } from '../ui/action.tsx';
 import { counted, formatBytes, numberIn } from '../ui/format.ts';
+import { FormError } from '../ui/refusal.tsx';
 import { Panel } from '../ui/screen.tsx';
 import { PagedTable } from '../ui/table.tsx';
 import { CodeBlock, Dimmed, RelativeTime } from '../ui/values.tsx';
@@ -27,28 +28,16 @@ const limitsInWords = (limits: KeyLimits): string =>
   LIMITS.flatMap(([name, , inWords]) => (limits[name] ? inWords(limits[name]) : [])).join(', ') || 'None';
 
 function NewKeyDialog({ onMade, onClose }: { onMade: (key: CreatedKey) => void; onClose: () => void }) {
-  const [typed, setTyped] = useState<Partial<Record<string, string>>>({});
-  const change = useChange(async () => {
+  const { input, error, submission } = useDialogForm(async (typed) => {
     const limits = Object.fromEntries(LIMITS.map(([name]) => [name, numberIn(typed[`limits.${name}`] ?? '')]));
     const body = { name: typed.name?.trim() ?? '', role: typed.role, owner: typed.owner?.trim() || undefined, limits };
     onMade(await request<CreatedKey>('POST', '/keys', { body }));
     onClose();
   });
-  const input = (name: string) => ({
-    value: typed[name] ?? '',
-    error: errorAt(change.error, name),
-    onChange: ({ target }: { target: { value: string } }) => setTyped({ ...typed, [name]: target.value }),
-  });
   return (
-    <Dialog
-      title="New key"
-      action="Make the key"
-      busy={change.isPending}
-      onSubmit={() => change.mutate()}
-      onClose={onClose}
-    >
+    <Dialog title="New key" action="Make the key" {...submission} onClose={onClose}>
       <TextInput {...input('name')} label="Name" data-autofocus spellCheck={false} />
-      <NativeSelect {...input('role')} value={typed.role ?? 'user'} label="Role" data={ROLES} />
+      <NativeSelect {...input('role', 'user')} label="Role" data={ROLES} />
       <TextInput
         {...input('owner')}
         label="Owner"
@@ -61,7 +50,7 @@ function NewKeyDialog({ onMade, onClose }: { onMade: (key: CreatedKey) => void; 
           <TextInput key={name} {...input(`limits.${name}`)} label={label} placeholder="No limit" inputMode="numeric" />
         ))}
       </div>
-      <FormError error={change.error} fields={['name', 'role', 'owner', 'limits']} />
+      <FormError error={error} fields={['name', 'role', 'owner', 'limits']} />
     </Dialog>
   );
 }

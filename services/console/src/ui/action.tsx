@@ -1,11 +1,11 @@
 // Buttons and dialogs that change something.
-import { Alert, Button, Group, Modal, Stack, Text, type ButtonProps } from '@mantine/core';
+import { Button, Group, Modal, Stack, Text, type ButtonProps } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { useMutation } from '@tanstack/react-query';
 import { useEffect, useState, type ReactNode } from 'react';
 import { refresh } from '../api/cache.ts';
-import { ApiError } from '../api/client.ts';
 import { sentence } from './format.ts';
+import { errorAt, FormError, useRefusal } from './refusal.tsx';
 
 export const notify = (message: string): void => void notifications.show({ message, role: 'status' });
 
@@ -16,26 +16,20 @@ export const notifyFailure = (error: Error): void =>
 export const useChange = <Input = void, Answer = unknown>(change: (input: Input) => Promise<Answer>) =>
   useMutation({ mutationFn: change, onSuccess: refresh });
 
-/** The part of a refusal that concerns this field, or anything inside it. */
-export function errorAt(error: Error | null, field: string): string | undefined {
-  const problems = error instanceof ApiError ? error.problems : [];
-  const own = problems.filter((problem) => ['.', '['].some((next) => `${problem.field}.`.startsWith(field + next)));
-  const worded = own.map(({ field: path, message }) => {
-    const [, index, inner] = /^(?:\[(\d+)\])?\.?(.*)/s.exec(path.slice(field.length)) ?? [];
-    const place = [index && `entry ${Number(index) + 1}`, inner].filter(Boolean).join(', ');
-    return sentence(place ? `at ${place}: ${message}` : message);
+/** For a dialog of text fields, each named as the API names it. `send` gets those that have been typed in. */
+export function useDialogForm(send: (typed: Record<string, string>) => Promise<unknown>) {
+  const [typed, setTyped] = useState<Record<string, string>>({});
+  const change = useChange(() => send(typed));
+  const { error, markEdited } = useRefusal(change.error);
+  const input = (name: string, initial: string | number = '') => ({
+    value: typed[name] ?? initial,
+    error: errorAt(error, name),
+    onChange: ({ target }: { target: { value: string } }) => {
+      setTyped({ ...typed, [name]: target.value });
+      markEdited(name);
+    },
   });
-  return worded.slice(0, 3).join(' ') || undefined;
-}
-
-/** A refusal that none of the form's `fields` shows. */
-export function FormError({ error, fields = [] }: { error: Error | null; fields?: string[] }) {
-  if (!error || fields.some((field) => errorAt(error, field))) return null;
-  return (
-    <Alert color="red" py="xs" className="crawled">
-      {sentence(error.message)}
-    </Alert>
-  );
+  return { input, error, submission: { busy: change.isPending, onSubmit: () => change.mutate() } };
 }
 
 interface DialogProps {
