@@ -1,10 +1,6 @@
 // Keys: whose jobs they reach, what is granted to them, their quotas, and their end.
 // @module-tag slow
 import { randomBytes } from 'node:crypto';
-import { judgeJob } from '@pentapod/operations/jobs/accept';
-import { reserveWithinQuotas } from '@pentapod/operations/jobs/reserve';
-import { checkJob } from '@pentapod/operations/jobs/submit';
-import { reserveJob } from '@pentapod/store/jobs/intake';
 import { clearWait, saveWait } from '@pentapod/store/waits';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { clientOf, startApi, type Api, type Client } from '../support/api.ts';
@@ -16,22 +12,25 @@ import { anyPath, hub, plainText, type Site } from '../support/site.ts';
 const secrets = newSecretsFile();
 let pipeline: Pipeline;
 let api: Api;
+let secondApi: Api;
 let admin: Client;
 let site: Site;
 
 beforeAll(async () => {
   pipeline = await startPipeline({ PENTAPOD_SECRETS_FILE: secrets.path, PENTAPOD_OWN_HOSTS: '*.own.test' });
-  api = await startApi(pipeline);
+  [api, secondApi] = await Promise.all([startApi(pipeline), startApi(pipeline)]);
   [admin, site] = await Promise.all([api.client({ role: 'admin' }), pipeline.site(hub(9))]);
 }, START_TIMEOUT_MS);
 
 afterAll(async () => {
-  await api?.stop();
+  await Promise.all([api?.stop(), secondApi?.stop()]);
   await pipeline?.close();
   secrets.remove();
 });
 
 const quick = () => ({ seeds: [site.url()], delayMs: 0, mirrors: 'keep' });
+
+const onBothReplicas = (client: Client) => [client, clientOf(secondApi.url, client.key)];
 
 /** It runs until it is cancelled. */
 const endless = async () => ({ seeds: [(await pipeline.site(hub(5))).url()], delayMs: 600_000 });
@@ -182,7 +181,9 @@ test.concurrent('an update cannot take a job past its grants or its quota', asyn
 
 test.concurrent('of many jobs at once, just as many start as the quota allows', async ({ expect }) => {
   const [ada, job] = await Promise.all([api.client({ limits: { runningJobs: 2 } }), endless()]);
-  const answers = await Promise.all(Array.from({ length: 6 }, () => ada.post('/v1/jobs', job)));
+  const answers = await Promise.all(
+    [1, 2, 3].flatMap(() => onBothReplicas(ada).map((one) => one.post('/v1/jobs', job))),
+  );
   const { 201: started, 429: refused } = Object.groupBy(answers, ({ status }) => status);
   expect([started.length, refused.length]).toEqual([2, 4]);
   expect([refused[0].body.code, refused[0].headers.get('retry-after')]).toEqual(['running-jobs-quota', '5']);
@@ -198,26 +199,44 @@ test.concurrent('a job that is sent twice at once is not refused for the quota t
   expect(answers.map(({ status, body }) => [status, body.id])).toEqual(Array(3).fill([201, answers[0].body.id]));
 });
 
-test.concurrent('two updates at once cannot both take the rest of a quota', async ({ expect }) => {
-  const [ada, job] = await Promise.all([api.client({ limits: { pages: 20 } }), endless()]);
-  const ids = await Promise.all([1, 2].map(() => ada.submit({ ...job, maxPages: 5 })));
-  const answers = await Promise.all(ids.map((id) => ada.call('PATCH', `/v1/jobs/${id}`, { maxPages: 15 })));
-  expect(answers.map(({ status }) => status).toSorted((a, b) => a - b)).toEqual([200, 422]);
+test.concurrent('updates at once on two replicas cannot both take the rest of a quota', async ({ expect }) => {
+  const job = await endless();
+  for (let round = 0; round < 8; round++) {
+    const ada = await api.client({ limits: { pages: 20 } });
+    const clients = onBothReplicas(ada);
+    const ids = await Promise.all(clients.map((client) => client.submit({ ...job, maxPages: 5 })));
+    const answers = await Promise.all(
+      clients.map((client, index) => client.call('PATCH', `/v1/jobs/${ids[index]}`, { maxPages: 15 })),
+    );
+    expect(answers.map(({ status }) => status).toSorted((a, b) => a - b)).toEqual([200, 422]);
+  }
 });
 
-test.concurrent('of two processes that want the last room at once, the slower gives way', async ({ expect }) => {
-  const { store } = pipeline;
-  const caller = { name: 'racing', owner: 'racing', role: 'user', limits: { runningJobs: 1 } } as const;
-  const job = await judgeJob(store, caller, checkJob(quick()));
-  // The other process writes its job just after this one has looked for room.
-  const jobs = Object.create(store.jobs);
-  jobs.insertMany = async (...given) => {
-    await reserveJob(store, { ...job, id: 'faster' }, { owner: caller.owner });
-    return store.jobs.insertMany(...given);
-  };
-  const reserving = reserveWithinQuotas({ ...store, jobs }, caller, { ...job, id: 'slower' });
-  await expect(reserving).rejects.toMatchObject({ code: 'running-jobs-quota' });
-  expect(await store.jobs.distinct('_id', { owner: caller.owner })).toEqual(['faster']);
+test.concurrent('retries at once on two replicas cannot both reopen a job when one may run', async ({ expect }) => {
+  const slow = await pipeline.site({ '/': ['/gone'] });
+  for (let round = 0; round < 4; round++) {
+    const ada = await api.client({ limits: { runningJobs: 1 } });
+    const ids = [];
+    slow.answers['/gone'] = { status: 404 };
+    while (ids.length < 2) ids.push((await ada.crawl({ ...quick(), seeds: [slow.url()] })).id);
+    const held = Promise.withResolvers();
+    slow.answers['/gone'] = () => held.promise;
+    const answers = await Promise.all(
+      onBothReplicas(ada).map((client, index) => client.post(`/v1/jobs/${ids[index]}/retry`)),
+    );
+    held.resolve({ status: 404 });
+    expect(answers.map(({ status }) => status).toSorted((a, b) => a - b)).toEqual([200, 429]);
+  }
+});
+
+test.concurrent('a replica that dies while it takes from a quota holds its owner up only for seconds', async ({
+  expect,
+}) => {
+  const ada = await api.client({ limits: { runningJobs: 1 } });
+  const lockedUntil = new Date(Date.now() + 1500);
+  await pipeline.store.db.collection('quotaLocks').insertOne({ _id: ada.name, v: 1, holder: 'dead', lockedUntil });
+  const { submittedAt } = await ada.crawl(quick());
+  expect(Date.parse(submittedAt)).toBeGreaterThanOrEqual(lockedUntil.getTime());
 });
 
 test.concurrent("what a service waits for, and an admin's refresh, are told without their names", async ({

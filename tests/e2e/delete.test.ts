@@ -29,6 +29,7 @@ const SHARED_BY_RUNS = [
   'deadLetters',
   'schedules',
   'keys',
+  'quotaLocks',
   'tickets',
   'blocks',
   'byteLimits',

@@ -98,6 +98,7 @@ export const collections = {
     ],
   },
   keys: { indexes: [{ key: { digest: 1 }, unique: true }] },
+  quotaLocks: {},
   schedules: { indexes: [{ key: { nextAt: 1 } }, { key: { starting: 1 } }, { key: { basis: 1 } }] },
   tickets: { indexes: [{ key: { expiresAt: 1 }, expireAfterSeconds: 0 }] },
   blocks: {},

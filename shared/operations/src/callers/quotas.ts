@@ -4,13 +4,14 @@ import { QuotaSpent } from '@pentapod/contracts/errors';
 import { formatCount } from '@pentapod/contracts/format-count';
 import type { Store } from '@pentapod/store/connect';
 import { holdingsOf, type Holdings } from '@pentapod/store/jobs/owners';
+import { withQuotaLock } from '@pentapod/store/keys/quota-locks';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Caller } from '../context.ts';
 
 /** When to ask again: soon if waiting helps, and seldom if only a deletion does. */
 const RETRY_AFTER_S = { jobEnds: 5, jobIsDeleted: 3600 };
 
-export const hasJobQuotas = ({ limits = {} }: Caller): boolean =>
+const hasJobQuotas = ({ limits = {} }: Caller): boolean =>
   (limits.runningJobs ?? limits.pages ?? limits.storedBytes) !== undefined;
 
 const untilJobEnds = (code: string, message: string) => new QuotaSpent(message, code, RETRY_AFTER_S.jobEnds);
@@ -18,7 +19,7 @@ const untilDeletion = (code: string, message: string) =>
   new QuotaSpent(`${message}; delete a job to make room`, code, RETRY_AFTER_S.jobIsDeleted);
 
 /** How many pages one more job may store. Throws if there is no room for that job. */
-export function roomBeside(held: Holdings, limits: KeyLimits): number {
+function roomBeside(held: Holdings, limits: KeyLimits): number {
   const { runningJobs = Infinity, pages = Infinity, storedBytes = Infinity } = limits;
   if (held.storedBytes >= storedBytes)
     throw untilDeletion('stored-bytes-quota', `the quota of ${formatCount(storedBytes)} stored bytes is spent`);
@@ -38,12 +39,13 @@ export async function pageAllowance(store: Store, caller: Caller, run?: string):
   return roomBeside(await holdingsOf(store, caller.owner, run), caller.limits ?? {});
 }
 
-/** By owner. Within one process, requests that take from a quota take turns. */
+/** By owner. Only the first in a process's line asks for the lock. */
 const turns = new Map<string | undefined, LimitFunction>();
 
-export function inTurn<Result>(caller: Caller, work: () => Promise<Result>): Promise<Result> {
+/** Requests that look for room in a quota and then take it go one at a time, over all processes. */
+export function inTurn<Result>(store: Store, caller: Caller, work: () => Promise<Result>): Promise<Result> {
   if (!hasJobQuotas(caller)) return work();
   const turn = turns.get(caller.owner) ?? pLimit(1);
   turns.set(caller.owner, turn);
-  return turn(work);
+  return turn(() => withQuotaLock(store, caller.owner, work));
 }

@@ -43,7 +43,7 @@ export async function retryJob(
   if (hasStopped(job.state) && !job.finishedAt) await settledJob(store, job, signal);
   signal?.throwIfAborted();
   await checkGrantsOfJob(store, context.caller, job);
-  const { job: recorded, ...result } = await inTurn(context.caller, async () => {
+  const { job: recorded, ...result } = await inTurn(store, context.caller, async () => {
     const allowance = await pageAllowance(store, context.caller, job.run);
     if (allowance < (job.options.maxPages ?? Infinity)) await lowerMaxPages(store, job.run, allowance);
     return requestRetry(store, job._id, selection);

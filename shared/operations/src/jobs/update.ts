@@ -55,7 +55,7 @@ export async function checkUpdate(context: Context, request: JobUpdateRequest) {
 /** Changes a running or paused job. Its URLs are then seen to by the scheduler, even if the caller goes away. */
 export async function updateJob(context: Context, request: JobUpdateRequest): Promise<UpdateResult> {
   const { store, job } = await requestedJob(context, request);
-  const { job: updated, update } = await inTurn(context.caller, () =>
+  const { job: updated, update } = await inTurn(store, context.caller, () =>
     requestUpdate(store, job._id, request, {
       by: context.caller.name,
       check: (current, plan) => checkRights(store, context.caller, current, plan),
