@@ -86,6 +86,38 @@ test('a table that lays items out as a grid gives its cells', () => {
   );
 });
 
+const SPREAD = {
+  'two lines of a table, and a spacer': `<table><tbody>${each(
+    LAMPS,
+    ({ name, price }) =>
+      `<tr class="item"><td class="title">${linkTo(name)}</td></tr>
+       <tr><td><span class="price">${price}</span> <a href="/help">Help</a></td></tr><tr class="spacer"></tr>`,
+  )}<tr><td><a href="/list/2">More</a></td></tr></tbody></table>`,
+  'a term and its definition': `<dl>${each(LAMPS, ({ name, price }) => `<dt>${name}</dt><dd>${price}</dd>`)}</dl>`,
+  'a heading and two paragraphs': `<h1>Lamps</h1>${each(
+    LAMPS,
+    ({ name, price }) => `<h2>${name}</h2><div>In stock</div><p>${price}</p>`,
+  )}`,
+};
+
+test.each(Object.entries(SPREAD))('an item may be %s, if its first value is clicked first', (_layout, html) => {
+  expect(tableOf(html, ['Bow', '$3'])).toEqual(NAMES_AND_PRICES);
+  expect(() => tableOf(html, ['$1', 'Bow'])).toThrow("comes before its item's row");
+});
+
+test("an item that lacks its second part is not given the next item's", () => {
+  const html = '<dl><dt>Arc</dt><dd>$1</dd><dt>Bow</dt><dt>Cone</dt><dd>$3</dd></dl>';
+  expect(tableOf(html, ['Arc', '$1'])).toEqual([
+    ['Arc', '$1'],
+    ['Bow', undefined],
+    ['Cone', '$3'],
+  ]);
+});
+
+test('what follows only the last item is outside the rows', () => {
+  expect(() => tableOf(Object.values(SPREAD)[0], ['Arc', 'More'])).toThrow('outside the rows');
+});
+
 test.each(['th', 'td'])('a fact goes by its own label in a %s, and not by one that holds it', (cell) => {
   const fact = ([label, value]) => `<tr><${cell}>${label}</${cell}><td>${value}</td></tr>`;
   const facts = each(Object.entries({ 'Net Weight:': '1 kg', 'Weight:': '2 kg' }), fact);

@@ -118,6 +118,23 @@ describe.skipIf(skipsNginx || skipsBrowser)('clicking alone gives the whole tabl
     );
   });
 
+  test.skipIf(lacks(POSTGRESQL))("the terms and definitions in PostgreSQL's glossary", async () => {
+    const site = await startNginx({ root: POSTGRESQL });
+    servers.push(site);
+    const page = await openSample(site.url('/glossary.html'));
+    await pick(page, shown(page).locator('dt').getByText('Atomic', { exact: true }));
+    await pick(page, shown(page).getByText(/^An element with a certain name and data type/));
+    await previewShows(page, /^Atomicity, Consistency/);
+    await saveScreenshots(page, 'select-glossary');
+
+    await button(page, 'Apply to the stored pages').click();
+    const rows = await downloadedRows(page);
+    const listed = (await readFile(`${POSTGRESQL}/glossary.html`, 'utf8')).matchAll(/<dt\b.*?glossterm">([^<]*)/g);
+    expect(rows.map(([term]) => term)).toEqual([...listed].map(([, term]) => term));
+    expect(rows.filter(([, definition]) => !definition)).toEqual([]);
+    expect(Object.fromEntries(rows).Attribute).toMatch(/^An element with a certain name/);
+  });
+
   test("Clean Blog's posts, with their styles, and with no second crawl", async () => {
     const { site, outside } = await startTheme(() => ({}));
     servers.push(site, outside);

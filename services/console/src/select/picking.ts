@@ -1,5 +1,6 @@
 // What a click on the shown page does to the draft.
 import { namesIn, type Column, type Draft, type Kind } from './draft.ts';
+import { fromRow, partHolding, precedesRows } from './item-parts.ts';
 import { detailLinkIn, likelyNextLink, listingPattern, nextSelectorFor, targetOf } from './links.ts';
 import { rowsAround } from './rows.ts';
 import {
@@ -114,8 +115,14 @@ export function afterClick(given: Draft, aim: Aim, clicked: Element, pageUrl: st
 
   const draft = given.rows ? given : withListing(given, clicked, root, pageUrl);
   const rows = matchesOf(root, draft.rows);
-  const row = rows.findLast((one) => one.contains(aim === 'link' && link ? link : clicked));
-  if (!row) throw new Unusable('That is outside the rows. Click within one, or change the selector of the rows.');
-  if (aim === 'link' && link) return { ...draft, link: selectorFor([link], row, rows) ?? '' };
-  return withColumn(draft, 'columns', columnAt(clicked, row, rows, draft));
+  const part = partHolding(aim === 'link' && link ? link : clicked, rows);
+  if (!part) throw new Unusable('That is outside the rows. Click within one, or change the selector of the rows.');
+  const fromItsRow = (inner: string): string => {
+    if (precedesRows(part, inner, rows))
+      throw new Unusable("That comes before its item's row. Start again, and click an item's first value first.");
+    return fromRow(part, inner);
+  };
+  if (aim === 'link' && link) return { ...draft, link: fromItsRow(selectorFor([link], part.element, part.peers) ?? '') };
+  const column = columnAt(clicked, part.element, part.peers, draft);
+  return withColumn(draft, 'columns', { ...column, css: fromItsRow(column.css) });
 }

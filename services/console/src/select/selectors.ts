@@ -23,6 +23,12 @@ export const telling = (classes: string[]): string[] => classes.filter((name) =>
 
 /** Empty for a selector that the browser cannot read, such as one with the crawler's `:contains()`. */
 export function matchesOf(scope: Element, css: string): Element[] {
+  // Unlike the crawler, the browser does not look at the elements after a row.
+  const [, name, rest] = /^\+ *(\w+)(?: +(.+))?$/s.exec(css) ?? [];
+  if (name) {
+    const next = scope.nextElementSibling;
+    return next?.localName === name ? matchesOf(next, rest?.replace(/^>/, ':scope >') ?? ':scope') : [];
+  }
   try {
     return css === ':scope' ? [scope] : [...scope.querySelectorAll(css)];
   } catch {
