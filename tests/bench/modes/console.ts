@@ -1,12 +1,15 @@
 // Whether the console stays quick beside a very large job, and a tab that is left open stays small.
 import { parseArgs } from 'node:util';
+import { createStore, longQueryOptions } from '@pentapod/store/connect';
+import { findJob } from '@pentapod/store/jobs/control';
 import type { Page } from 'playwright-core';
 import { bytesLoaded, launchBrowser } from '../../support/console.ts';
 import { until } from '../../support/processes.ts';
 import { sleepS } from '../machine/interrupt.ts';
-import { startStack } from '../pentapod/stack.ts';
+import { insertPages } from '../pentapod/large-job.ts';
+import { startStack, type Stack } from '../pentapod/stack.ts';
 import { announce, describeSetup, fixed, median, printTable } from '../report.ts';
-import { serveNames, UNCROWDED, type NameWeb } from '../web/name-web.ts';
+import { MISSING_PATH, serveNames, UNCROWDED, type NameWeb } from '../web/name-web.ts';
 import { queueLinks, seedsPerHost } from './frontier.ts';
 import { count, positive, type Mode } from './mode.ts';
 
@@ -25,7 +28,7 @@ function viewsOf(web: NameWeb): [name: string, path: string, selector: string][]
     ['Pages', `${job}/pages`, 'tbody tr'],
     ['URLs', `${job}/urls`, 'tbody tr'],
     ['URLs of one reason', `${job}/urls?reason=stored`, 'tbody tr'],
-    ['Broken links', `${job}/broken`, 'text=No broken links'],
+    ['Broken links', `${job}/broken`, 'tbody tr'],
     ['One page', `${job}/url?part=source&url=${encodeURIComponent(web.urlOf(0, 0))}`, '[aria-label=Source]'],
     ['New crawl, from the job', `/new?from=${id}`, 'textarea'],
     ['System', '/system', 'tbody tr'],
@@ -53,10 +56,21 @@ async function sizeOfTab(page: Page) {
   return size;
 }
 
+/** None of them links to the URL that has failed, so a search for broken links has to read them all. */
+async function storePages(stack: Stack, pages: number): Promise<void> {
+  const store = createStore(stack.mongodbUrl, longQueryOptions);
+  const { run: like } = await findJob(store, id);
+  await insertPages(store, { run: like, job: id }, { like, pages }).finally(() => store.close());
+}
+
 async function run(args: string[]): Promise<boolean> {
   const { values } = parseArgs({
     args,
-    options: { urls: { type: 'string', default: '1000000' }, minutes: { type: 'string', default: '10' } },
+    options: {
+      urls: { type: 'string', default: '1000000' },
+      stored: { type: 'string', default: '100000' },
+      minutes: { type: 'string', default: '10' },
+    },
   });
   const pages = Math.ceil(count('--urls', values.urls) / hosts);
   const minutes = positive('--minutes', values.minutes);
@@ -70,6 +84,7 @@ async function run(args: string[]): Promise<boolean> {
   const delayMs = Math.max(1000, Math.ceil(((minutes + 5) * 120_000) / pages));
   await stack.output(
     'crawl',
+    new URL(MISSING_PATH, web.urlOf(hosts, 0)).href,
     '--seeds',
     web.seedFile(hosts, seedsPerHost),
     '--id',
@@ -83,8 +98,9 @@ async function run(args: string[]): Promise<boolean> {
   await stack.output('update', id, '--delay-ms', `${delayMs}`);
   await stack.output('resume', id);
   const isCounted = ({ counts }: { counts: Record<string, number> }) =>
-    counts.pages >= hosts && counts.pending > (hosts * pages) / 2;
+    counts.pages >= hosts && counts.failed > 0 && counts.pending > (hosts * pages) / 2;
   await until('the job has counted its URLs', async () => isCounted(await stack.status(id)), 300_000);
+  await storePages(stack, count('--stored', values.stored));
 
   await using browser = await launchBrowser();
   const page = await browser.newPage();
@@ -128,7 +144,7 @@ async function run(args: string[]): Promise<boolean> {
 }
 
 export const consoleMode: Mode = {
-  usage: `[--urls 1000000] [--minutes 10]
+  usage: `[--urls 1000000] [--stored 100000] [--minutes 10]
     The console's first load, the time to show each view of a large running job, and a tab's growth.`,
   run,
 };

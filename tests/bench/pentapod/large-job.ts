@@ -26,12 +26,15 @@ function documentsOf(model: PageDocument, url: string, body: Buffer): [PageDocum
   ];
 }
 
-/** An ended job with pages of the broad workload's kind, modelled on a job that was crawled. */
-export async function insertLargeJob(store: Store, modelId: string, pages: number): Promise<void> {
-  const job = await findJob(store, modelId);
-  const crawled = await store.pages.findOne({ run: job.run, duplicateOf: null });
+/** Gives a job pages of the broad workload's kind, modelled on one that the run `like` has crawled. */
+export async function insertPages(
+  store: Store,
+  into: Pick<PageDocument, 'run' | 'job'>,
+  { like, pages }: { like: string; pages: number },
+): Promise<void> {
+  const crawled = await store.pages.findOne({ run: like, duplicateOf: null });
   if (!crawled) throw new Error('the crawl stored no page');
-  const model = { ...crawled, run: largeJob, job: largeJob };
+  const model = { ...crawled, ...into };
   const sizes = Array.from({ length: Math.ceil(pages / pagesPerHost) }, () => pagesPerHost);
   const sites = syntheticSites({ sizes, port, seed: 1 });
   let storing: Promise<unknown> | undefined;
@@ -47,5 +50,11 @@ export async function insertLargeJob(store: Store, modelId: string, pages: numbe
     ]);
   }
   await storing;
+}
+
+/** An ended job of that many pages, modelled on a job that was crawled. */
+export async function insertLargeJob(store: Store, modelId: string, pages: number): Promise<void> {
+  const job = await findJob(store, modelId);
+  await insertPages(store, { run: largeJob, job: largeJob }, { like: job.run, pages });
   await store.jobs.insertOne({ ...job, _id: largeJob, run: largeJob, counts: { ...job.counts, pages } });
 }

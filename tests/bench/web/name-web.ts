@@ -8,6 +8,9 @@ import { scratchFolder } from '../machine/scratch.ts';
 /** The names stand for hosts on addresses of their own, so the one that they share must not hold them back. */
 export const UNCROWDED = { settings: { PENTAPOD_IP_CONCURRENCY: '65536' } };
 
+/** The one path that no host has. */
+export const MISSING_PATH = '/missing';
+
 export interface NameWeb extends Disposable {
   urlOf(host: number, page: number): string;
   /** Writes a seed file of `pages` URLs on each of `hosts` hosts. */
@@ -21,6 +24,7 @@ export async function serveNames(
   const server = createServer(({ url, headers }, response) => {
     onRequest();
     if (url === '/robots.txt') response.end(robotsTxt);
+    else if (url === MISSING_PATH) response.writeHead(404).end();
     else response.setHeader('content-type', 'text/html').end(`<!doctype html><title>${headers.host}${url}</title>`);
   });
   await once(server.listen({ port: 0, host: '127.0.0.1', backlog: 4096 }), 'listening');

@@ -94,7 +94,19 @@ describe.skipIf(skipsBrowser)('results in the console', () => {
       price: '7.5',
     });
 
+    // In a large job, reading the links takes this long by itself.
+    const reading = Promise.withResolvers();
+    await page.route('**/broken?*', (route) => reading.promise.then(() => route.continue()));
     await link(page, 'Broken links').click();
+    await hasRows(page, 'Failed URLs', 2);
+    expect(await rows(page, 'Failed URLs').filter({ hasText: '/missing' }).getByRole('cell').allInnerTexts()).toEqual([
+      site.url('/missing'),
+      'http-4xx',
+      '404',
+      site.url(),
+    ]);
+    await saveScreenshots(page, 'failed-urls');
+    reading.resolve();
     await hasRows(page, 'Broken links', 2);
     await audit(page, 'broken-links');
     await link(page, 'URLs').click();

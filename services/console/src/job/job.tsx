@@ -2,8 +2,9 @@
 import type { JobDetails } from '@pentapod/contracts/api/jobs';
 import type { ComponentType } from 'react';
 import { jobPath, useJob } from '../api/jobs.ts';
+import { BrokenLinks } from '../results/broken-links.tsx';
 import { Changes } from '../results/changes.tsx';
-import { BrokenLinks, Pages, Records, Urls } from '../results/tables.tsx';
+import { Pages, Records, Urls } from '../results/tables.tsx';
 import { UrlView } from '../results/url-view.tsx';
 import { Screen, TabLinks } from '../ui/screen.tsx';
 import { Loaded, NothingHere } from '../ui/states.tsx';

@@ -1,11 +1,11 @@
-// A job's pages, records, URLs and broken links.
-import { Button, Text } from '@mantine/core';
+// A job's pages, records and URLs.
+import { Button } from '@mantine/core';
 import { useDidUpdate } from '@mantine/hooks';
 import type { JobDetails } from '@pentapod/contracts/api/jobs';
-import type { BrokenRow, PageRow, RecordRow, UrlRow } from '@pentapod/contracts/api/results';
+import type { PageRow, RecordRow, UrlRow } from '@pentapod/contracts/api/results';
 import type { Value } from '@pentapod/contracts/extraction';
 import { ruleName } from '@pentapod/contracts/jobs/extract-spec';
-import { FileText, Link2, MousePointerClick, Table2, Unlink } from 'lucide-react';
+import { FileText, Link2, MousePointerClick, Table2 } from 'lucide-react';
 import { Link } from 'wouter';
 import { SLOW_MS } from '../api/cache.ts';
 import type { Query } from '../api/client.ts';
@@ -213,38 +213,6 @@ export function Urls({ job }: { job: JobDetails }) {
             kind: 'actions',
             cell: (row) => <RetryButton job={job} reason={row.reason} url={row.url} />,
           },
-        ]}
-      />
-    </Panel>
-  );
-}
-
-export function BrokenLinks({ job }: { job: JobDetails }) {
-  const { search } = useAddress();
-  // Finding them means reading the job's links, so this does not follow a running job.
-  const list = useList<BrokenRow>(jobPath(job.id, '/broken'), { search });
-  useDidUpdate(() => void list.refetch(), [job.finishedAt]);
-  return (
-    <Panel flush>
-      <Toolbar>
-        <SearchBox label="Search links and their text" />
-        {!job.options.checkLinks && (
-          <Text size="xs" c="dimmed">
-            This job is no link check, so only the links that it followed are judged.
-          </Text>
-        )}
-      </Toolbar>
-      <PagedTable
-        label="Broken links"
-        whileLooking="Reading the links of each page. In a large job that takes a while."
-        list={list}
-        empty={<Empty icon={Unlink} title={`No broken links${yet(job)}`} />}
-        columns={[
-          { title: 'Link', kind: 'long', cell: ({ to }) => <UrlLink job={job} url={to} /> },
-          { title: 'Reason', cell: ({ reason }) => <ReasonBadge reason={reason} /> },
-          { title: 'Status', kind: 'number', secondary: true, cell: ({ status }) => status },
-          { title: 'Text', kind: 'long', secondary: true, cell: ({ text, kind }) => text || <Dimmed>{kind}</Dimmed> },
-          { title: 'On the page', kind: 'long', cell: ({ from }) => <UrlLink job={job} url={from} /> },
         ]}
       />
     </Panel>

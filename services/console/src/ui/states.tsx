@@ -6,10 +6,10 @@ import type { ReactNode } from 'react';
 import { hasStatus } from '../api/client.ts';
 import { sentence } from './format.ts';
 
-export function Loading({ children }: { children?: ReactNode }) {
+export function Loading({ compact, children }: { compact?: boolean; children?: ReactNode }) {
   return (
-    <Center py={64} role="status" aria-label="Loading">
-      <Loader size="sm" color="gray.5" />
+    <Center py={compact ? 'sm' : 64} px="md" role="status" aria-label="Loading">
+      <Loader size="sm" color="gray.5" flex="none" />
       {children && (
         <Text c="dimmed" ml="sm">
           {children}

@@ -134,12 +134,12 @@ export function Pager({ next }: { next: string | null }) {
 /** The page that `useList` has read, with the way to the others. */
 export function PagedTable<Row>({
   list,
-  whileLooking,
+  whileLooking = <Loading />,
   ...table
-}: Omit<DataTableProps<Row>, 'rows'> & { list: UseQueryResult<Page<Row>>; whileLooking?: string }) {
+}: Omit<DataTableProps<Row>, 'rows'> & { list: UseQueryResult<Page<Row>>; whileLooking?: ReactNode }) {
   const { search } = useAddress();
   const noMatch = <Empty icon={SearchX} title="Nothing matches" description="Try other words, or clear the search." />;
-  const looking = <Loading>{search ? 'Searching. In a large job that takes a while.' : whileLooking}</Loading>;
+  const looking = search ? <Loading>Searching. In a large job that takes a while.</Loading> : whileLooking;
   if (list.isPending) return looking;
   return (
     <Loaded query={list}>
