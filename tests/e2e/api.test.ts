@@ -273,11 +273,13 @@ test('with RabbitMQ or MongoDB away the answer is a 503, and no job is left behi
   const job = { seeds: [site.url()], maxDepth: 0, delayMs: 0 };
   async function expectOutage(server: string) {
     const { status, headers, body } = await bob.post('/v1/jobs', job);
-    expect([status, headers.get('retry-after'), body.detail]).toEqual([503, '5', expect.stringContaining(server)]);
+    expect([status, headers.get('retry-after'), body.detail]).toEqual([503, '5', `cannot use ${server}`]);
   }
 
   broker.cut();
   await expectOutage('RabbitMQ');
+  const admin = await cutOff.client({ role: 'admin' });
+  expect((await admin.post('/v1/jobs', job)).body.detail).toMatch(/^cannot use RabbitMQ.*: ./);
   expect((await bob.get('/v1/jobs')).body.items).toEqual([]);
   broker.mend();
   database.cut();

@@ -44,6 +44,16 @@ export class QuotaSpent extends Refusal {
 /** A server or a service is away. The same request may succeed later. */
 export class Unavailable extends Error {}
 
+/** Its message may name addresses, which are the operator's business. `server` is all that others need to know. */
+export class ServerUnavailable extends Unavailable {
+  readonly server: 'MongoDB' | 'RabbitMQ';
+
+  constructor(server: ServerUnavailable['server'], cause: unknown, address?: string) {
+    super(`cannot use ${server}${address ? ` at ${address}` : ''}: ${describeError(cause)}`);
+    this.server = server;
+  }
+}
+
 /** RabbitMQ did not take a message before the service had to stop. The work is redelivered, never dead-lettered. */
 export class BrokerError extends Error {}
 

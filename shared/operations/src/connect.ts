@@ -1,5 +1,5 @@
 // The connections behind a context.
-import { describeError, Unavailable, UsageError } from '@pentapod/contracts/errors';
+import { ServerUnavailable, UsageError } from '@pentapod/contracts/errors';
 import type { Connection } from '@pentapod/runtime/amqp/connection';
 import type { ServerUrls } from '@pentapod/runtime/settings';
 import { sleep } from '@pentapod/runtime/time';
@@ -22,9 +22,9 @@ export interface Connections extends Pick<Context, 'store' | 'broker'> {
 /** A server that has fallen silent would keep a close waiting. */
 const CLOSE_TIMEOUT_MS = 2000;
 
-function unreachable(server: string, url: string, error: unknown): Error {
+function unreachable(server: ServerUnavailable['server'], url: string, error: unknown): Error {
   const address = /^[^/]*\/\/(?:.*@)?([^/?]*)/.exec(url)?.[1];
-  return new Unavailable(`cannot use ${server} at ${address}: ${describeError(error)}`);
+  return new ServerUnavailable(server, error, address);
 }
 
 async function openStore({ mongodbUrl, name, mayReadStale, onNotice }: ConnectOptions): Promise<Store> {

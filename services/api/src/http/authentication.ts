@@ -1,6 +1,6 @@
 // Finds each request's caller, and ends the request if its key is revoked while it is under way.
 import { keyRoles, type KeyRole } from '@pentapod/contracts/api/keys';
-import { describeError, Forbidden, QuotaSpent, Unavailable } from '@pentapod/contracts/errors';
+import { Forbidden, QuotaSpent, ServerUnavailable, Unavailable } from '@pentapod/contracts/errors';
 import { formatCount } from '@pentapod/contracts/format-count';
 import { promptly } from '@pentapod/operations/broker/outages';
 import type { Caller, Context } from '@pentapod/operations/context';
@@ -37,7 +37,7 @@ const bearerOf = ({ headers }: FastifyRequest) => /^Bearer +(\S+)$/i.exec(header
 
 const askDatabase = <Answer>(query: Promise<Answer>): Promise<Answer> =>
   promptly(query).catch((error: unknown) => {
-    throw new Unavailable(`cannot use MongoDB: ${describeError(error)}`);
+    throw new ServerUnavailable('MongoDB', error);
   });
 
 async function keyDigestIn(store: Store, request: FastifyRequest): Promise<string> {

@@ -9,6 +9,7 @@ import {
   NotFound,
   QuotaSpent,
   Refusal,
+  ServerUnavailable,
   Unavailable,
 } from '@pentapod/contracts/errors';
 import { formatCount } from '@pentapod/contracts/format-count';
@@ -40,9 +41,10 @@ function failureOf(error: unknown, request: FastifyRequest): Failure {
     const [, status = 422] = STATUSES.find(([kind]) => error instanceof kind) ?? [];
     return { status, detail, code, errors: problems.length > 0 ? problems : undefined };
   }
+  if (error instanceof ServerUnavailable && request.context?.caller.role !== 'admin')
+    return { status: 503, detail: `cannot use ${error.server}`, code: 'unavailable' };
   if (error instanceof Unavailable) return { status: 503, detail: describeError(error), code: 'unavailable' };
-  if (isDatabaseOutage(error))
-    return { status: 503, detail: `cannot use MongoDB: ${describeError(error)}`, code: 'unavailable' };
+  if (isDatabaseOutage(error)) return failureOf(new ServerUnavailable('MongoDB', error), request);
   if (errorCode(error) === 'FST_ERR_CTP_BODY_TOO_LARGE') {
     const detail = `the body is larger than ${formatCount(request.routeOptions.bodyLimit)} bytes`;
     return { status: 413, detail, code: 'too-large' };
@@ -62,7 +64,7 @@ export function noteFailure(error: unknown, request: FastifyRequest, reply: Fast
   const failure = failureOf(error, request);
   const { status } = failure;
   if (status === 500 && !reply.raw.destroyed) request.log.error({ err: error }, 'a request failed');
-  if (status === 503) request.log.warn({ error: failure.detail }, 'a request could not be served');
+  if (status === 503) request.log.warn({ error: describeError(error) }, 'a request could not be served');
   reply.code(status).removeHeader('content-disposition');
   if (status === 401) reply.header('www-authenticate', 'Bearer');
   if (status === 503) reply.header('retry-after', OUTAGE_RETRY_AFTER_S);

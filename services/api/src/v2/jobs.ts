@@ -1,6 +1,6 @@
 // Starting the job of a request, and waiting for one whose caller is waiting too.
 import { randomUUID } from 'node:crypto';
-import { describeError, Forbidden, Refusal, Unavailable } from '@pentapod/contracts/errors';
+import { Forbidden, Refusal, ServerUnavailable, Unavailable } from '@pentapod/contracts/errors';
 import { formatCount } from '@pentapod/contracts/format-count';
 import type { JobStatus } from '@pentapod/contracts/jobs/events';
 import { promptBroker, promptly } from '@pentapod/operations/broker/outages';
@@ -33,7 +33,7 @@ export interface Started {
 export async function hasBrowser({ server, context }: FastifyRequest): Promise<boolean> {
   if (server.service.settings.browserOnDemand) return true;
   return promptly(isBrowserFetcherThere(await promptBroker(context))).catch((error: unknown) => {
-    throw new Unavailable(`cannot use RabbitMQ: ${describeError(error)}`);
+    throw new ServerUnavailable('RabbitMQ', error);
   });
 }
 
@@ -92,7 +92,7 @@ export async function awaitEnd(
     // The reply still ends this wait at once. MongoDB is asked in case it has been lost.
     for await (const { status, outage } of followJob(context, { id: job._id, receipt }, { signal })) {
       if (status?.finishedAt) return (end = status);
-      if (outage) throw new Unavailable(`cannot use ${outage.server}: ${outage.cause}`);
+      if (outage) throw new ServerUnavailable(outage.server, outage.cause);
       if (await isEnough?.()) break;
     }
     return 'enough';

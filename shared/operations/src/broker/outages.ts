@@ -1,5 +1,5 @@
 // Telling why a server keeps an operation waiting.
-import { describeError, Refusal, Unavailable } from '@pentapod/contracts/errors';
+import { Refusal, ServerUnavailable, Unavailable } from '@pentapod/contracts/errors';
 import { FORMAT } from '@pentapod/contracts/version';
 import { publishConfirmed, type Connection } from '@pentapod/runtime/amqp/connection';
 import { unlessAborted } from '@pentapod/runtime/time';
@@ -69,9 +69,9 @@ export function probeForAlarm(broker: Connection): Promise<void> {
 /** For a caller who would rather be told of an outage than wait for its end. */
 export async function promptBroker(context: Context): Promise<Connection> {
   const broker = await promptly(context.broker()).catch((error: unknown) => {
-    throw error instanceof Unavailable ? error : new Unavailable(`cannot use RabbitMQ: ${describeError(error)}`);
+    throw error instanceof Unavailable ? error : new ServerUnavailable('RabbitMQ', error);
   });
-  if (broker.alarm) throw new Unavailable(`cannot use RabbitMQ: ${broker.alarm}`);
+  if (broker.alarm) throw new ServerUnavailable('RabbitMQ', broker.alarm);
   return broker;
 }
 
@@ -90,6 +90,6 @@ export async function failingOnOutage<Result>(
     return await operation({ signal: AbortSignal.any([outage.signal, ...(signal ? [signal] : [])]), onProgress });
   } catch (error) {
     if (signal?.aborted || error instanceof Refusal || error instanceof Unavailable) throw error;
-    throw new Unavailable(`cannot use RabbitMQ: ${describeError(error)}`, { cause: error });
+    throw new ServerUnavailable('RabbitMQ', error);
   }
 }

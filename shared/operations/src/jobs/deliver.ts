@@ -1,5 +1,5 @@
 // Sends a job whose document is written already, for a caller who wants a prompt answer and not a long wait.
-import { Conflict, describeError, Unavailable } from '@pentapod/contracts/errors';
+import { Conflict, ServerUnavailable, Unavailable } from '@pentapod/contracts/errors';
 import { RESERVED_RUN_HEADER } from '@pentapod/contracts/jobs/control';
 import type { JobDocument } from '@pentapod/store/jobs/documents';
 import { jobOfRun } from '@pentapod/store/jobs/lookups';
@@ -22,7 +22,7 @@ export const deletedMeanwhile = (): Conflict =>
 async function isJudgeThere(context: Context): Promise<boolean> {
   const { channel } = await promptBroker(context);
   const { consumerCount } = await promptly(channel.checkQueue(SEEDS)).catch((error: unknown) => {
-    throw new Unavailable(`cannot use RabbitMQ: ${describeError(error)}`);
+    throw new ServerUnavailable('RabbitMQ', error);
   });
   return consumerCount > 0;
 }

@@ -1,6 +1,6 @@
 // The stages as their replicas describe themselves, with the queues in front of them.
 import { stageNames, type StageInfo, type StageName, type SystemStatus } from '@pentapod/contracts/api/system';
-import { describeError, Unavailable } from '@pentapod/contracts/errors';
+import { ServerUnavailable } from '@pentapod/contracts/errors';
 import { routes } from '@pentapod/runtime/amqp/routes';
 import { liveReplicas } from '@pentapod/store/replicas';
 import { waitsShownTo } from '../activity/waits.ts';
@@ -23,7 +23,7 @@ async function queuesOf(context: Context, stage: StageName): Promise<Pick<StageI
   const { channel } = await context.broker();
   const queues = await promptly(Promise.all(QUEUES[stage].map(({ name }) => channel.checkQueue(name)))).catch(
     (error: unknown) => {
-      throw new Unavailable(`cannot use RabbitMQ: ${describeError(error)}`);
+      throw new ServerUnavailable('RabbitMQ', error);
     },
   );
   return { backlog: sum(queues.map(({ messageCount }) => messageCount)), consuming: Boolean(queues[0]?.consumerCount) };
