@@ -105,6 +105,13 @@ test.each(Object.entries(SPREAD))('an item may be %s, if its first value is clic
   expect(() => tableOf(html, ['$1', 'Bow'])).toThrow("comes before its item's row");
 });
 
+test.each([linkTo, (name) => name])("a table's stripes cost no row and no value", (write) => {
+  const row = ({ name, price }, n) =>
+    `<tr><td class="${n % 2 ? 'dark' : 'light'}">${write(name)}</td><td>${price}</td></tr>`;
+  const table = `<table><tbody><tr><th>Name</th><th>Price</th></tr>${each([...LAMPS, ...LAMPS], row)}</tbody></table>`;
+  expect(tableOf(table, ['Arc', '$2'])).toEqual([...NAMES_AND_PRICES, ...NAMES_AND_PRICES]);
+});
+
 test("an item that lacks its second part is not given the next item's", () => {
   const html = '<dl><dt>Arc</dt><dd>$1</dd><dt>Bow</dt><dt>Cone</dt><dd>$3</dd></dl>';
   expect(tableOf(html, ['Arc', '$1'])).toEqual([

@@ -123,7 +123,7 @@ describe.skipIf(skipsNginx || skipsBrowser)('clicking alone gives the whole tabl
     servers.push(site);
     const page = await openSample(site.url('/glossary.html'));
     await pick(page, shown(page).locator('dt').getByText('Atomic', { exact: true }));
-    await pick(page, shown(page).getByText(/^An element with a certain name and data type/));
+    await pick(page, shown(page).getByText('An element with a certain name and data type'));
     await previewShows(page, /^Atomicity, Consistency/);
     await saveScreenshots(page, 'select-glossary');
 

@@ -122,7 +122,8 @@ export function afterClick(given: Draft, aim: Aim, clicked: Element, pageUrl: st
       throw new Unusable("That comes before its item's row. Start again, and click an item's first value first.");
     return fromRow(part, inner);
   };
-  if (aim === 'link' && link) return { ...draft, link: fromItsRow(selectorFor([link], part.element, part.peers) ?? '') };
+  if (aim === 'link' && link)
+    return { ...draft, link: fromItsRow(selectorFor([link], part.element, part.peers) ?? '') };
   const column = columnAt(clicked, part.element, part.peers, draft);
   return withColumn(draft, 'columns', { ...column, css: fromItsRow(column.css) });
 }

@@ -5,6 +5,7 @@ import {
   candidatesFor,
   classesOf,
   isSameList,
+  isStriped,
   matchesOf,
   placedStep,
   selectorFor,
@@ -17,6 +18,8 @@ import {
 const PARTS = 'td, th, span, b, i, em, strong, small, code, img, time, label, svg *';
 /** These are items even when they hold a single value. */
 const ITEMS = 'li, dt, tr, article';
+/** The most lines of a table that one item is taken to have. */
+const MAX_LINES = 3;
 
 function isAlike(one: Element, other: Element): boolean {
   if (one.localName !== other.localName) return false;
@@ -72,10 +75,31 @@ function isListInCard(list: Level, outer: Level): boolean {
   return values.length > 1 || others.some((one) => targetOf(one) !== undefined && textIn(one).length > 1);
 }
 
+/** Whether `some` are one line of each item, with its other lines between them. Stripes are all built alike. */
+function areLinesOfItems(some: Element[], all: Element[]): boolean {
+  const chosen = new Set(some);
+  const alternate = all.every((one, index) => {
+    const next = all[index + 1];
+    return !chosen.has(one) || !next || (!chosen.has(next) && shapeOf(next) !== shapeOf(one));
+  });
+  return alternate && some.length > 2 && MAX_LINES * (some.length + 1) > all.length;
+}
+
 /** The elements that repeat as `row` does, and that hold something like `value`. */
 function repeatsOf(row: Element, value: Element): { rows: Element[]; inner: string | undefined } {
-  const inner = row === value ? undefined : selectorFor([value], row);
-  return { rows: alikeInPage(row).filter((one) => inner === undefined || matchesOf(one, inner).length > 0), inner };
+  const alike = alikeInPage(row);
+  const holding = (inner: string | undefined) => ({
+    rows: alike.filter((one) => inner === undefined || matchesOf(one, inner).length > 0),
+    inner,
+  });
+  const loose = holding(row === value ? undefined : selectorFor([value], row));
+  if (row === value || row.localName !== 'tr') return loose;
+  const twins = alike.filter((one) => shapeOf(one) === shapeOf(row));
+  const found = new Set(loose.rows);
+  if (isStriped(twins.map((one) => found.has(one)))) return holding(selectorFor([value], row, twins));
+  // Each line of an item may hold a link, say, so only a class around the value tells the lines apart.
+  const named = candidatesFor(value, row).filter((css) => css.includes('.') && !css.includes(':nth-'));
+  return named.map(holding).find(({ rows }) => areLinesOfItems(rows, loose.rows)) ?? loose;
 }
 
 /** A selector for the rows of the listing that `value` is in, or undefined if it is in none. */

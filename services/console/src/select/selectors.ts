@@ -8,6 +8,7 @@ const PRESENTATIONAL =
   /^(?:is|has|col|order|link|text|bg|d|flex|grid|align|justify|font|float|[mp][trblxy]?|[wh])-|^(?:row|col|columns?|link|flex|grid|block|container|clearfix)$/;
 const MAX_ANCESTORS = 5;
 const MAX_LABEL_LENGTH = 40;
+const MIN_STRIPED_ROWS = 6;
 
 const isStable = (name: string): boolean => /^[a-z][\w-]*$/i.test(name) && !UNSTABLE.test(name);
 
@@ -94,13 +95,18 @@ export function* candidatesFor(element: Element, scope: Element): Generator<stri
 export const isSameList = (one: Element[], other: Element[]): boolean =>
   one.length === other.length && one.every((element, index) => element === other[index]);
 
+/** A class that just every other row has is the table's stripes, whatever its name. */
+export const isStriped = (covered: boolean[]): boolean =>
+  covered.length >= MIN_STRIPED_ROWS && covered.every((is, index) => is !== covered[index + 1]);
+
 /** Matches just these elements in `scope`. With `rows`, it is one that finds something in as many of them as any. */
 export function selectorFor(wanted: [Element, ...Element[]], scope: Element, rows: Element[] = []): string | undefined {
-  const coverageOf = (css: string) => rows.filter((row) => matchesOf(row, css).length > 0).length;
   let [best, mostRows]: [string | undefined, number] = [undefined, -1];
   for (const css of candidatesFor(wanted[0], scope)) {
     if (!isSameList(matchesOf(scope, css), wanted)) continue;
-    const coverage = coverageOf(css);
+    const covered = rows.map((row) => matchesOf(row, css).length > 0);
+    if (css.includes('.') && isStriped(covered)) continue;
+    const coverage = covered.filter(Boolean).length;
     // A value that only some rows have, such as a badge, is better missing than taken from whatever is in its place.
     if (!best || (coverage > mostRows && 2 * mostRows < rows.length && /[.[]/.test(css) && !css.includes(':nth-')))
       [best, mostRows] = [css, coverage];
