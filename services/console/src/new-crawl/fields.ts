@@ -105,11 +105,10 @@ const COOKIES_SECRET: Field = {
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
-const {
-  seeds: _seeds,
-  part: _part,
-  ...schemas
-} = z.toJSONSchema(jobSpec, { io: 'input' }).properties as Record<string, Schema>;
+const { seeds: _seeds, part: _part, ...options } = jobSpec.shape;
+/** Rules are typed as YAML, and spelling out each level of their nesting would take longer than the rest of the form. */
+const shallow = z.object({ ...options, extract: z.unknown().meta({ description: options.extract.description }) });
+const schemas = z.toJSONSchema(shallow, { io: 'input' }).properties as Record<string, Schema>;
 
 function kindOf(name: string, { type, items, enum: choices }: Schema): Field['kind'] {
   if (name === 'include' || name === 'exclude') return 'lines';

@@ -1,6 +1,7 @@
 // The inputs for the job's options.
 import { Badge, Checkbox, NativeSelect, Textarea, TextInput } from '@mantine/core';
 import { ChevronRight } from 'lucide-react';
+import { useState } from 'react';
 import { errorAt } from '../ui/refusal.tsx';
 import { Panel } from '../ui/screen.tsx';
 import type { Values } from './draft.ts';
@@ -80,24 +81,31 @@ export function OptionInputs({ fields, ...props }: OptionProps & { fields: Field
   );
 }
 
+/** Its inputs are left out until it is opened or one has an error, since every key press draws all of them again. */
+function OptionGroup({ title, fields, ...props }: OptionProps & { title: string; fields: Field[] }) {
+  const [wasOpened, setWasOpened] = useState(false);
+  const set = fields.filter(({ name }) => props.values[name]).length;
+  const hasError = fields.some(({ name }) => errorAt(props.error, name));
+  const open = () => setWasOpened(true);
+  return (
+    <details className={classes.group} onToggle={open}>
+      <summary onClick={open}>
+        <ChevronRight size={14} />
+        {title}
+        {set > 0 && <Badge component="span">{set} set</Badge>}
+      </summary>
+      {(wasOpened || hasError) && <OptionInputs fields={fields} {...props} />}
+    </details>
+  );
+}
+
 /** Apart from those named in `without`, which the form shows higher up. */
 export function OtherOptions({ without, ...props }: OptionProps & { without: string[] }) {
   return (
     <Panel flush title="All other options">
-      {Object.entries(FIELD_GROUPS).map(([title, all]) => {
-        const fields = all.filter(({ name }) => !without.includes(name));
-        const set = fields.filter(({ name }) => props.values[name]).length;
-        return (
-          <details key={title} className={classes.group}>
-            <summary>
-              <ChevronRight size={14} />
-              {title}
-              {set > 0 && <Badge component="span">{set} set</Badge>}
-            </summary>
-            <OptionInputs fields={fields} {...props} />
-          </details>
-        );
-      })}
+      {Object.entries(FIELD_GROUPS).map(([title, all]) => (
+        <OptionGroup key={title} title={title} fields={all.filter(({ name }) => !without.includes(name))} {...props} />
+      ))}
     </Panel>
   );
 }
