@@ -19,9 +19,11 @@ export const urlViewPath = (id: string, url: string, capture = 0): string =>
 
 export const isUnderWay = ({ state }: JobStatus): boolean => ['receiving', 'running', 'paused'].includes(state);
 
+export const jobQuery = (id: string) => read<JobDetails>(jobPath(id));
+
 export const useJob = (id: string) =>
   useQuery({
-    ...read<JobDetails>(jobPath(id)),
+    ...jobQuery(id),
     refetchInterval: ({ state: { data } }) => (data?.finishedAt && !data.isExtracting ? SLOW_MS : LIVE_MS),
   });
 

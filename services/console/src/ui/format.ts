@@ -41,9 +41,8 @@ export function formatRelative(time: string, now: number): string {
   return ahead > 0 ? `in ${distance}` : `${distance} ago`;
 }
 
-/** In the browser's time zone unless another is given. */
-export const formatTime = (time: string, timeZone?: string): string =>
-  new Date(time).toLocaleString('en-GB', {
+const timeFormatIn = (timeZone?: string) =>
+  new Intl.DateTimeFormat('en-GB', {
     weekday: 'short',
     day: 'numeric',
     month: 'short',
@@ -52,6 +51,11 @@ export const formatTime = (time: string, timeZone?: string): string =>
     minute: '2-digit',
     timeZone,
   });
+const localTime = timeFormatIn();
+
+/** In the browser's time zone unless another is given. */
+export const formatTime = (time: string, timeZone?: string): string =>
+  (timeZone ? timeFormatIn(timeZone) : localTime).format(new Date(time));
 
 /** Without the blank ones. */
 export const linesOf = (text: string): string[] =>

@@ -91,9 +91,9 @@ export function DataTable<Row>({ label, columns, rows, keyOf, empty }: DataTable
           {rows.map((row, place) => (
             <Table.Tr key={keyOf?.(row) ?? place}>
               {shown.map((column, index) => (
-                <Table.Td key={index} {...traits(column)}>
+                <td key={index} {...traits(column)}>
                   {column.kind === 'long' ? <div onPointerEnter={showIfCut}>{column.cell(row)}</div> : column.cell(row)}
-                </Table.Td>
+                </td>
               ))}
             </Table.Tr>
           ))}

@@ -43,11 +43,7 @@ export const ViewLink = ({ href, children }: { href: string; children: ReactNode
   </Anchor>
 );
 
-export const Dimmed = ({ children }: { children: ReactNode }) => (
-  <Text span inherit c="dimmed">
-    {children}
-  </Text>
-);
+export const Dimmed = ({ children }: { children: ReactNode }) => <span className="dimmed">{children}</span>;
 
 /** Such as "5 min ago", which stays true while it is on the screen. */
 export function RelativeTime({ time }: { time: string }) {
