@@ -35,14 +35,37 @@ function viewsOf(web: NameWeb): [name: string, path: string, selector: string][]
   ];
 }
 
-/** From the start of a whole page load, with the console's files in the browser's cache. */
-async function msToShow(page: Page, url: string, selector: string): Promise<number> {
+/** Looked for in each frame by the page itself: a locator would load a large script into it, and look too seldom. */
+const shown = (page: Page, selector: string): Promise<void> =>
+  page.evaluate(`new Promise(function look(resolve, reject) {
+    if (document.querySelector(${JSON.stringify(selector)})) setTimeout(resolve);
+    else if (performance.now() > 45000) reject(new Error(location.href + ' does not show its data'));
+    else requestAnimationFrame(() => look(resolve, reject));
+  })`);
+
+/** A whole page load, which starts a new browser process, with the console's files in the browser's cache. */
+async function msToLoad(page: Page, url: string, selector: string): Promise<number> {
   await page.goto('about:blank');
   const startMs = performance.now();
   await page.goto(url, { waitUntil: 'commit' });
-  // A locator's own wait looks only every 500 ms after its first tries.
-  await until(`${url} shows`, () => page.locator(selector).count());
+  await shown(page, selector);
   return performance.now() - startMs;
+}
+
+/** As a link does it, in a console that has loaded neither this view's code nor its data. */
+async function msToFollow(page: Page, url: string, selector: string): Promise<number> {
+  await page.goto(new URL('/schedules', url).href);
+  await page.getByText('No schedules').waitFor();
+  const startMs = performance.now();
+  await page.evaluate(`history.pushState(null, '', ${JSON.stringify(url)})`);
+  await shown(page, selector);
+  return performance.now() - startMs;
+}
+
+async function timesOf(measure: () => Promise<number>) {
+  const samples: number[] = [];
+  while (samples.length < loadsOfEachView) samples.push(await measure());
+  return { medianMs: median(samples), worstMs: Math.max(...samples) };
 }
 
 async function sizeOfTab(page: Page) {
@@ -108,11 +131,11 @@ async function run(args: string[]): Promise<boolean> {
   await page.locator('tbody tr').waitFor();
   const firstLoadKb = (await bytesLoaded(page)) / 1000;
 
-  const times: { view: string; medianMs: number; worstMs: number }[] = [];
+  const times = [];
   for (const [view, path, selector] of viewsOf(web)) {
-    const samples: number[] = [];
-    while (samples.length < loadsOfEachView) samples.push(await msToShow(page, origin + path, selector));
-    times.push({ view, medianMs: median(samples), worstMs: Math.max(...samples) });
+    const byLink = await timesOf(() => msToFollow(page, origin + path, selector));
+    const byLoad = await timesOf(() => msToLoad(page, origin + path, selector));
+    times.push({ view, byLink, byLoad });
     announce(times.at(-1) ?? {});
   }
 
@@ -126,8 +149,11 @@ async function run(args: string[]): Promise<boolean> {
 
   console.log(setup);
   printTable(
-    [`View, with ${hosts * pages} URLs`, 'Median, ms', 'Worst, ms'],
-    times.map(({ view, medianMs, worstMs }) => [view, fixed(medianMs, 0), fixed(worstMs, 0)]),
+    [`View, with ${hosts * pages} URLs`, 'By a link: median, ms', 'Worst', 'By a page load: median', 'Worst'],
+    times.map(({ view, byLink, byLoad }) => [
+      view,
+      ...[byLink, byLoad].flatMap(({ medianMs, worstMs }) => [fixed(medianMs, 0), fixed(worstMs, 0)]),
+    ]),
   );
   printTable(
     ["The running job's tab", 'Heap, MB', 'DOM nodes', 'Listeners'],
@@ -140,7 +166,8 @@ async function run(args: string[]): Promise<boolean> {
   );
   console.log(`The first load is ${fixed(firstLoadKb, 0)} KB, compressed, with its font.`);
   const staysSmall = after.heapMb - before.heapMb < boundGrowthMb && after.nodes < 1.2 * before.nodes;
-  return isLive && staysSmall && firstLoadKb < boundKb && times.every(({ medianMs }) => medianMs < boundMs);
+  const isQuick = times.every(({ byLink, byLoad }) => Math.max(byLink.medianMs, byLoad.medianMs) < boundMs);
+  return isLive && staysSmall && firstLoadKb < boundKb && isQuick;
 }
 
 export const consoleMode: Mode = {
