@@ -27,9 +27,15 @@ const FORMING_MS = 180_000;
 const brokerName = ({ name }: Machine) => `rabbit@${name}`;
 const memberOf = ({ address }: Machine) => `${address}:${MONGODB_PORT}`;
 
+const brokerNames = `[${MACHINES.map((machine) => `'${brokerName(machine)}'`).join(', ')}]`;
+
+const MISSING_NODES_AND_QUEUES = `(${brokerNames} -- rabbit_nodes:list_running()) ++
+  [{Name, Answer} || Queue <- rabbit_amqqueue:list(), {Name, _} <- [amqqueue:get_pid(Queue)],
+    Answer <- [ra:members({Name, node()}, 1000)], case Answer of {ok, [_, _, _], _} -> false; _ -> true end]`;
+
 const brokerConfiguration = (password: string) => `[{rabbit, [
   {default_user, <<"pentapod">>}, {default_pass, <<"${password}">>},
-  {cluster_nodes, {[${MACHINES.map((machine) => `'${brokerName(machine)}'`).join(', ')}], disc}}
+  {cluster_nodes, {${brokerNames}, disc}}
 ]}].
 `;
 
@@ -102,22 +108,22 @@ export async function startReplicated(dir: string, settings: Env, main?: string)
     if (name === 'SIGKILL') await Promise.all(children.map(({ exited }) => exited));
   }
 
-  /** Whether an Erlang expression is true on the machine's broker. */
-  async function holds({ address }: Machine, expression: string): Promise<boolean> {
+  /** What an Erlang expression gives on the machine's broker, or why it gave nothing. */
+  async function evaluate({ address }: Machine, expression: string): Promise<string> {
     const caller = `caller${randomBytes(6).toString('hex')}`;
     const args = ['-address', `${address}:${ERLANG_PORT}`, '-c', secret, '-h', caller, '-e'];
-    const call = promisify(execFile)(join(programs, 'lib/erlang/bin/erl_call'), args, { timeout: 10_000 });
+    const call = promisify(execFile)(join(programs, 'lib/erlang/bin/erl_call'), args, { timeout: 20_000 });
     call.child.stdin?.on('error', () => {}).end(`${expression}.\n`);
-    return call.then(({ stdout }) => stdout.includes('{ok, true}')).catch(() => false);
+    return call.then(({ stdout }) => stdout.trim(), String);
   }
 
-  const brokerIsWhole = (machine: Machine) =>
-    holds(
-      machine,
-      `length(rabbit_nodes:list_running()) =:= 3 andalso lists:all(fun(Q) ->
-         {Name, _} = amqqueue:get_pid(Q), {ok, Replicas, _Leader} = ra:members({Name, node()}), length(Replicas) =:= 3
-       end, rabbit_amqqueue:list())`,
-    );
+  async function untilBrokerIsWhole(machine: Machine): Promise<void> {
+    let missing = '';
+    const isWhole = async () => (missing = await evaluate(machine, MISSING_NODES_AND_QUEUES)) === '{ok, []}';
+    await until(`${machine.name} sees three replicas of each queue`, isWhole, FORMING_MS).catch((error) => {
+      throw new Error(`${error.message}. It lacks ${missing}`);
+    });
+  }
 
   async function setIsWhole(machine: Machine): Promise<boolean> {
     const status = onServer(memberOf(machine), (client) => client.db('admin').command({ replSetGetStatus: 1 }));
@@ -129,7 +135,7 @@ export async function startReplicated(dir: string, settings: Env, main?: string)
   async function whole(): Promise<void> {
     for (const machine of MACHINES) {
       await until(`${machine.name} sees the whole replica set`, () => setIsWhole(machine), FORMING_MS);
-      await until(`${machine.name} sees three replicas of each queue`, () => brokerIsWhole(machine), FORMING_MS);
+      await untilBrokerIsWhole(machine);
     }
   }
 
