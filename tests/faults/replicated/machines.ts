@@ -29,9 +29,17 @@ const memberOf = ({ address }: Machine) => `${address}:${MONGODB_PORT}`;
 
 const brokerNames = `[${MACHINES.map((machine) => `'${brokerName(machine)}'`).join(', ')}]`;
 
+// The nodes that a broker misses, and the queues whose replica on it is behind. A replica that was frozen may stay
+// behind for two minutes, and may pass no question on to its leader, so the leader is asked directly.
 const MISSING_NODES_AND_QUEUES = `(${brokerNames} -- rabbit_nodes:list_running()) ++
-  [{Name, Answer} || Queue <- rabbit_amqqueue:list(), {Name, _} <- [amqqueue:get_pid(Queue)],
-    Answer <- [ra:members({Name, node()}, 1000)], case Answer of {ok, [_, _, _], _} -> false; _ -> true end]`;
+  [{Name, Behind} || Queue <- rabbit_amqqueue:list(), {Name, _} <- [amqqueue:get_pid(Queue)],
+    Behind <- [catch begin
+      {ok, #{leader_id := Leader}, _} = ra:member_overview({Name, node()}, 1000),
+      {ok, [_, _, _], Leader} = ra:members(Leader, 1000),
+      #{commit_index := Committed} = ra:key_metrics(Leader),
+      #{last_applied := Applied} = ra:key_metrics({Name, node()}),
+      max(0, Committed - Applied)
+    end], Behind =/= 0]`;
 
 const brokerConfiguration = (password: string) => `[{rabbit, [
   {default_user, <<"pentapod">>}, {default_pass, <<"${password}">>},
@@ -120,7 +128,7 @@ export async function startReplicated(dir: string, settings: Env, main?: string)
   async function untilBrokerIsWhole(machine: Machine): Promise<void> {
     let missing = '';
     const isWhole = async () => (missing = await evaluate(machine, MISSING_NODES_AND_QUEUES)) === '{ok, []}';
-    await until(`${machine.name} sees three replicas of each queue`, isWhole, FORMING_MS).catch((error) => {
+    await until(`${machine.name} has caught up with each queue`, isWhole, FORMING_MS).catch((error) => {
       throw new Error(`${error.message}. It lacks ${missing}`);
     });
   }
@@ -131,7 +139,7 @@ export async function startReplicated(dir: string, settings: Env, main?: string)
     return states.toSorted().join() === 'PRIMARY,SECONDARY,SECONDARY';
   }
 
-  /** Every machine sees the other two, and every queue has three replicas online. */
+  /** Every machine sees the other two, and every queue has three replicas that are up to date. */
   async function whole(): Promise<void> {
     for (const machine of MACHINES) {
       await until(`${machine.name} sees the whole replica set`, () => setIsWhole(machine), FORMING_MS);
