@@ -1,4 +1,7 @@
+import { linksToWire } from '@pentapod/contracts/messages';
+import { FORMAT } from '@pentapod/contracts/version';
 import { routes } from '@pentapod/runtime/amqp/routes';
+import { LIVE_RUN_TTL_MS } from '@pentapod/store/jobs/live-runs';
 import { failJobForError } from '@pentapod/store/jobs/roster';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { START_TIMEOUT_MS, startPipeline } from '../support/pipeline.ts';
@@ -97,6 +100,21 @@ describe.concurrent('retry', () => {
     expect(reply).toMatchObject({ state: 'running', finishedAt: null });
     expect((await nthEnd(job._id, 2)).reasons).toEqual({ 'http-5xx': 10 });
     expect(site.requested()).toHaveLength(10);
+  });
+
+  test('is not taken for a leftover by a service that has just found the job ended', async ({ onTestFinished }) => {
+    // A scheduler that has a job notices a retry at once.
+    onTestFinished((await heldJob()).release);
+    const site = await pipeline.site({ '/': { status: 500 } });
+    const { job, urls } = await pipeline.crawl({ seeds: [site.url()] });
+    site.answers['/'] = [];
+    await until('no service remembers the job', () => Date.now() - job.finishedAt > LIVE_RUN_TTL_MS);
+    const [{ _id: id, url, run }] = urls;
+    const leftover = { id, url, run, depth: 0, seed: url, referrer: null, hops: 0, reason: 'stored', links: [] };
+    await pipeline.send(routes.links.name, linksToWire({ v: FORMAT, type: 'links', items: [leftover] }));
+    await control(job._id, 'retry');
+    expect((await nthEnd(job._id, 2)).reasons).toEqual({ stored: 1 });
+    expect(site.requested()).toEqual(['/', '/']);
   });
 
   test('leaves a paused job paused, with its URLs pending', async () => {

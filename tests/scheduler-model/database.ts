@@ -66,10 +66,12 @@ export class Database {
   retry(job, reasons) {
     const urls = job.urls.filter(({ reason }) => reasons.includes(reason));
     if (urls.length === 0 || (hasStopped(job.state) && !job.finishedAt)) return;
-    this.#world.note(job.finishedAt ? 'a retry reopens a job' : 'a job is retried before its end');
+    const reopens = Boolean(job.finishedAt);
+    this.#world.note(reopens ? 'a retry reopens a job' : 'a job is retried before its end');
+    if (reopens) job.reopenedAt = this.#world.now;
     this.moveJob(job, 'reopen', { finishedAt: null, announced: false });
     const number = (job.optionsVersion = (job.optionsVersion ?? 0) + 1);
-    job.retries = [...job.retries, { number, reasons }];
+    job.retries = [...job.retries, { number, reasons, reopens }];
     job.revision++;
     for (const url of urls) url.owedRetry ??= number;
   }

@@ -1,5 +1,6 @@
 // What must hold after every event, and what must hold once a history has come to rest.
 import { blocksCovering } from '@pentapod/rules/blocks';
+import { LIVE_RUN_TTL_MS } from '@pentapod/store/jobs/live-runs';
 import { addressOf } from './stages.ts';
 import { isExcludedBy, optionsSince } from './updates.ts';
 
@@ -70,6 +71,13 @@ export const invariants = [
     holds: eachRequest(
       ({ job, visit }, world) => job.state === 'running' || leasedAt(visit, world) <= job.movedAt + CHECK_TO_LEASE_MS,
     ),
+  },
+  {
+    name: 'nothing is leased for a reopened job before every service knows',
+    holds: eachRequest(({ job: { reopenedAt = Infinity }, visit }, world) => {
+      const at = leasedAt(visit, world);
+      return at < reopenedAt || at >= reopenedAt + LIVE_RUN_TTL_MS;
+    }),
   },
   {
     // A real fetcher would refuse such a visit. The model's does not, so this is the scheduler's doing alone.

@@ -29,6 +29,8 @@ export interface Retry {
   urls?: string[] | undefined;
   /** `maxPages` is spent, so a failed page would only be skipped, and lose its reason. */
   onlyAssets?: true | undefined;
+  /** The job had ended. */
+  reopens?: true | undefined;
 }
 
 /** A job's counts at one time. */

@@ -90,7 +90,7 @@ export async function requestRetry(store: Store, id: string, selection: RetrySel
     const urls = await countUrlsOf(store, job, retry);
     if (urls === 0) return { job, urls, passedOver };
     const onlyAssets = mayRetryPages(job) ? undefined : true;
-    const allowed = { ...retry, onlyAssets } satisfies Retry;
+    const allowed = { ...retry, onlyAssets, reopens: job.finishedAt ? true : undefined } satisfies Retry;
     const urlsAllowed = onlyAssets ? await countUrlsOf(store, job, allowed) : urls;
     if (urlsAllowed === 0) throw new Conflict(`cannot retry job ${id}: it has all the pages that maxPages allows`);
     const recorded = await record(store, job, allowed);
