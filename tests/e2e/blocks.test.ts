@@ -47,9 +47,12 @@ test.concurrent('a block stops a visit under way, and unblock and retry bring it
   const blockedAt = performance.now();
   expect(blocked.stderr).toContain('All of xn--bcher-kva.test is blocked');
 
-  const { job: ended } = await job.finished();
+  const { job: ended, reasons } = await job.finished();
   expect(site.log.at(-1).start).toBeLessThan(blockedAt + PROMISED_MS);
-  expect(ended.reasons).toEqual({ stored: site.requested().length, blocked: 41 - site.requested().length });
+  // The block cuts the last request if that is under way.
+  const wasCut = reasons[site.url(site.requested().at(-1))] === 'blocked';
+  const stored = site.requested().length - Number(wasCut);
+  expect(ended.reasons).toEqual({ stored, blocked: 41 - stored });
   const [why, list] = await Promise.all([
     pipeline.command(['why', job.id, site.url('/39')]),
     pipeline.command(['block', '--list', '--json']),

@@ -59,7 +59,8 @@ describe.concurrent('mirrors', () => {
 
     const second = await collapse(site.seeds.slice(1));
     expect(titlesOf(second).size).toBe(100);
-    expect(second.job.counts.pages).toBeLessThanOrEqual(111);
+    // The mirror's seed, two spot checks if a review falls after the 64th page, and ten before the job ends.
+    expect(second.job.counts.pages).toBeLessThanOrEqual(100 + 1 + 2 + 10);
     expect(second.stored.filter((url) => url.startsWith(site.at(0)))).toEqual([]);
 
     expect((await pipeline.command(['hosts', 'uno.test', '--split'])).code).toBe(0);
