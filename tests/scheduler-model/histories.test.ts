@@ -84,7 +84,7 @@ test.each([
     'one run at a time',
   ],
   ['leasing after an update', 'jobs/update.ts', 'unwanted.length === 0', 'true', 'once it has been excluded'],
-  ['judges with old options', 'jobs/update.ts', '1.5 * LIVE_RUN_TTL_MS', '0', 'stays excluded only'],
+  ['judges with old options', 'jobs/update.ts', 'time.now + JOB_CHANGE_KNOWN_MS', 'time.now', 'stays excluded only'],
   ['reopening', 'jobs/requeue.ts', 'if (retry.reopens)', 'if (false)', 'before every service knows'],
   ['blocks', 'scheduler.ts', 'yield* this.#checkBlocks();', '', 'leased on a blocked host'],
   ['unblocking', 'visits/dispatch.ts', 'if (blocked.size > 0)', 'if (false)', 'outlasted its last retry'],

@@ -1,15 +1,13 @@
 // Carrying out the retries that users have asked for. The job leases nothing meanwhile, so its failures only shrink.
 import type { Retry } from '@pentapod/store/jobs/documents';
-import { LIVE_RUN_TTL_MS } from '@pentapod/store/jobs/live-runs';
+import { JOB_CHANGE_KNOWN_MS } from '@pentapod/store/jobs/live-runs';
 import { perform, type Task } from '../core/tasks.ts';
 import type { Leases } from '../hosts/leases.ts';
 import type { Job } from './job.ts';
 
-/** Until then a service may take a reopened job for ended, or not know that it was refreshed or given new rules since. */
-const REOPENING_MS = 1.5 * LIVE_RUN_TTL_MS;
-
 function* requeue({ run }: Job, retry: Retry, leases: Leases): Task {
-  if (retry.reopens) yield* perform('wait', REOPENING_MS);
+  // A service may still take the job for ended, or not know that it was refreshed or given new rules since.
+  if (retry.reopens) yield* perform('wait', JOB_CHANGE_KNOWN_MS);
   for (;;) {
     const urls = yield* perform('findUrlsToRequeue', run, retry);
     if (urls.length === 0) return yield* perform('completeRetry', run, retry);

@@ -2,7 +2,7 @@
 import { routes } from '@pentapod/runtime/amqp/routes';
 import type { JobDocument } from '@pentapod/store/jobs/documents';
 import type { Leasable } from '@pentapod/store/frontier/queued';
-import { LIVE_RUN_TTL_MS } from '@pentapod/store/jobs/live-runs';
+import { JOB_CHANGE_KNOWN_MS } from '@pentapod/store/jobs/live-runs';
 import type { PendingUpdate } from '@pentapod/store/jobs/update';
 import type { Batches } from '../core/effects.ts';
 import { perform, type Task } from '../core/tasks.ts';
@@ -12,8 +12,6 @@ import type { HostQueue } from '../hosts/queue.ts';
 import type { HostTable } from '../hosts/table.ts';
 import type { Job } from './job.ts';
 
-/** After this long, no service starts on a message with the old options. */
-const OLD_OPTIONS_MS = 1.5 * LIVE_RUN_TTL_MS;
 const POLL_MS = 100;
 const REJUDGING = { pollMs: 20, askAgainMs: 2000 };
 /** Going through the job's URLs in large batches is quicker than finding the unwanted ones a visit at a time. */
@@ -75,7 +73,7 @@ export class UpdateWork {
    */
   *#review(document: JobDocument, { reviewed, links }: PendingUpdate): Task {
     const { time, hosts } = this.#parts;
-    const allKnowAt = time.now + OLD_OPTIONS_MS;
+    const allKnowAt = time.now + JOB_CHANGE_KNOWN_MS;
     if (!reviewed) {
       yield* this.#reviewUrls(document, this.#leased());
       if (this.#isCurrent) yield* perform('completeUpdate', document, 'review');

@@ -19,6 +19,8 @@ export type LiveRun = Pick<
 
 /** How long a service may go on working for a job that has ended or been deleted. */
 export const LIVE_RUN_TTL_MS = 1000;
+/** This long after a change to a job, no service starts on a message with the job as it was. */
+export const JOB_CHANGE_KNOWN_MS = 1.5 * LIVE_RUN_TTL_MS;
 
 const findLiveRuns = gathered((store: Store, runs: string[]) => {
   const projection = {
