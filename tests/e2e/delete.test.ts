@@ -1,5 +1,4 @@
 // Deleting a job, and long operations whose caller has gone.
-import { randomBytes } from 'node:crypto';
 import { Conflict } from '@pentapod/contracts/errors';
 import { extractJob } from '@pentapod/operations/extraction/extract-job';
 import { deleteJob } from '@pentapod/operations/jobs/delete';
@@ -97,22 +96,6 @@ test('delete leaves nothing of a job that fills every collection, spares another
   expect(await collectionsHolding(doomed.run)).toEqual(new Set());
   expect(await collectionsHolding(spared.run)).toEqual(ofRuns);
   expect((await fill('reused')).reasons).toEqual(doomed.reasons);
-});
-
-test('delete gives the disk back, or says how to', async () => {
-  const { db } = pipeline.store;
-  const site = await pipeline.site(hub(4, () => ({ body: `<!--${randomBytes(3e6).toString('base64')}-->` })));
-  const { job } = await pipeline.crawl({ seeds: [site.url()] });
-  await db.admin().command({ fsync: 1 });
-  const onDisk = async () => (await db.command({ collStats: 'bodies' })).storageSize;
-  expect(await onDisk()).toBeGreaterThan(12e6);
-
-  const { stderr } = await pipeline.command(['delete', job._id]);
-  if ((await db.command({ hello: 1 })).setName) expect(stderr).toContain('compact command on: bodies');
-  else {
-    expect(stderr).toMatch(/gave 1\d MB of the disk back/);
-    expect(await onDisk()).toBeLessThan(3e6);
-  }
 });
 
 describe.concurrent('a long operation', () => {

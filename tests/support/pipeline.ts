@@ -29,7 +29,7 @@ export async function startPipeline(settings: Env = {}) {
     PENTAPOD_RETRY_DELAY_MS: '100',
     ...settings,
   };
-  const store = createStore(servers.mongodbUrl, { socketTimeoutMS: 60_000, serverSelectionTimeoutMS: 30_000 });
+  const store = createStore(env.PENTAPOD_MONGODB_URL, { socketTimeoutMS: 60_000, serverSelectionTimeoutMS: 30_000 });
   const broker = await openConnection(servers.amqpUrl, 'test');
   const services = await startServices(env);
   const sites: Site[] = [];
