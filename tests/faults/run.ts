@@ -183,8 +183,9 @@ export async function runFaults(seed: number, plan: Plan, main?: string): Promis
     for (const check of lastChecks) problems.push(...(await check()));
   } catch (error) {
     problems.push(`after ${blows.at(-1)?.name ?? 'no fault'}: ${describeError(error)}`);
-    // A job that ended early is still worth a look, to say what it left out.
-    const job = await findEnded(cluster.store, JOB).catch(() => null);
+    // Only a job that has ended can say what it left out, and one that lost a few chains would go on with the others.
+    web.stopGrowing();
+    const job = await ended(cluster.store, JOB, MOST_RECOVERY_MS).catch(() => null);
     if (job) problems.push(...(await storeProblems(cluster.store, job, web.outcomes())));
   } finally {
     await cluster.close();
